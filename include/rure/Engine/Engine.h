@@ -28,6 +28,8 @@ struct RunOptions {
   /// Empty for none.
   std::string Database;
   std::vector<std::string> Exclude;
+  /// An editor's buffers, by real path. They take the place of the files.
+  std::map<std::string, std::string> Unsaved;
 
   /// In place of the commands' own.
   std::vector<Target> Archs;
