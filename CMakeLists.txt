@@ -15,6 +15,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_options(-Wall -Wextra -fno-exceptions $<$<BOOL:${RURE_WERROR}>:-Werror>)
 
@@ -22,7 +23,15 @@ include(cmake/FindLLVM22.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(lib)
-add_subdirectory(tools/rure-tidy)
+
+file(GLOB tools CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
+set(RURE_TOOL_TARGETS "")
+foreach(tool ${tools})
+  cmake_path(GET tool PARENT_PATH folder)
+  add_subdirectory(${folder})
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  list(APPEND RURE_TOOL_TARGETS ${targets})
+endforeach()
 
 if(RURE_BUILD_TESTS)
   enable_testing()
