@@ -2,6 +2,7 @@
 
 #include "Option.h"
 #include "PlanCommand.h"
+#include "SpeedOptions.h"
 
 #include "llvm/Config/llvm-config.h"
 
@@ -76,18 +77,6 @@ Option<bool> NoFixes("no-fixes", Output, "",
 Option<std::string> ExportFixes("export-fixes", Output, "file",
                                 "Write the fixes for clang-apply-replacements");
 
-Option<unsigned> Jobs("j", Limits, "N",
-                      "Compile so many at once (default: a core each)",
-                      cl::Prefix);
-Option<unsigned>
-    Timeout("timeout", Limits, "seconds",
-            "For one compiler on one file (default 600; 0 for none)",
-            cl::init(600));
-Option<unsigned>
-    MemoryLimit("memory-limit", Limits, "MiB",
-                "For one compiler on one file (default 8192; 0 for none)",
-                cl::init(8192));
-
 Error readTargets(StringRef Name, ArrayRef<std::string> Typed,
                   std::vector<Target> &Targets) {
   for (const std::string &Text : Typed) {
@@ -113,9 +102,6 @@ Error readInputs(RunOptions &Run) {
   Run.UseObjects = UseObjects;
   if (UseObjects && Database.empty())
     return createStringError("--use-objects needs a build folder; add -p");
-  Run.Jobs = Jobs;
-  Run.Clang.Limits.TimeoutSeconds = Timeout;
-  Run.Clang.Limits.MemoryMiB = MemoryLimit;
   Run.AllArchs =
       Archs.size() == 1 && StringRef(Archs[0]).equals_insensitive("all");
   if (!Run.AllArchs)
@@ -156,6 +142,8 @@ Error readOptions(CommandLine &Parsed) {
   if (NoFixes && (Parsed.Fix || ExportFixes.given()))
     return createStringError("--no-fixes leaves nothing to apply or export");
   if (Error Failure = readInputs(Parsed.Run))
+    return Failure;
+  if (Error Failure = readSpeedOptions(Parsed))
     return Failure;
   if (Error Failure = readConfig(Parsed.Run.Config))
     return Failure;
