@@ -19,6 +19,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_options(-Wall -Wextra -fno-exceptions $<$<BOOL:${RURE_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
 include(cmake/FindLLVM22.cmake)
 include(cmake/Layers.cmake)
 

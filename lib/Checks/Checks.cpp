@@ -69,6 +69,10 @@ const Rule Rules[] = {
     {.Info = {"rure-register-limit",
               "A block whose registers exceed the register file", true},
      .OnLaunch = checkRegisterLimit},
+    // The engine's gate judges it, once every launch of a kernel is known.
+    {.Info = {"rure-resource-regression",
+              "A kernel that is over its budget or worse than its baseline",
+              true}},
     {.Info = {"rure-shared-memory-limit",
               "Shared memory above 48 KiB, the opt-in or the architecture",
               true},

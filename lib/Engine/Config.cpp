@@ -81,11 +81,39 @@ Expected<ClangTidyOptions> readOptions(StringRef File,
   return Options;
 }
 
-Error readCheckOptions(const ClangTidyOptions &Options, CheckOptions &Checks) {
+constexpr StringLiteral VersionKey = "rure-tidy.Version";
+
+/// Before the other options, which a newer version may spell otherwise.
+Error checkVersion(const ClangTidyOptions &Options) {
+  auto Given = Options.CheckOptions.find(VersionKey);
+  if (Given == Options.CheckOptions.end() || Given->second.Value == "1")
+    return Error::success();
+  return createStringError("the configuration has version " +
+                           Given->second.Value +
+                           ", and this rure-tidy reads version 1");
+}
+
+Error readBudgets(StringRef Option, StringRef Value, FileConfig &Config) {
+  Expected<std::vector<Budget>> Budgets = parseBudgets(Option, Value);
+  if (Budgets && Config.Checks.Enabled.contains(RegressionCheck))
+    append_range(Config.Budgets, *Budgets);
+  return Budgets.takeError();
+}
+
+Error readCheckOptions(const ClangTidyOptions &Options, FileConfig &Config) {
+  if (Error Failure = checkVersion(Options))
+    return Failure;
+  CheckOptions &Checks = Config.Checks;
   for (const auto &[Key, Given] : Options.CheckOptions) {
-    if (!namesOurs(Key))
+    if (!namesOurs(Key) || Key == VersionKey)
       continue;
     StringRef Value = Given.Value;
+    if (auto [Check, Option] = Key.split('.');
+        Check == RegressionCheck && isBudgetOption(Option)) {
+      if (Error Failure = readBudgets(Option, Value, Config))
+        return Failure;
+      continue;
+    }
     unsigned Number = 0;
     bool IsValid = !Value.getAsInteger(10, Number);
     if (Key == "rure-low-occupancy.Threshold") {
@@ -130,7 +158,7 @@ Expected<FileConfig> configFor(StringRef File,
     return createStringError("no check is enabled");
   Config.AsErrors =
       select({}, Options->WarningsAsErrors, Overrides.WarningsAsErrors);
-  if (Error Failure = readCheckOptions(*Options, Config.Checks))
+  if (Error Failure = readCheckOptions(*Options, Config))
     return Failure;
   if (Overrides.Multiprocessors)
     Config.Checks.Multiprocessors = Overrides.Multiprocessors;

@@ -1,6 +1,7 @@
 #include "rure/Engine/Engine.h"
 
 #include "Collect.h"
+#include "Gate/Gate.h"
 #include "Merge.h"
 #include "Planning.h"
 #include "Suppress.h"
@@ -131,6 +132,8 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   if (Options.WantsPlan)
     Result.Plan = planInput(*Run, Program);
   summarise(*Run, Result);
+  if (Options.WantsFindings)
+    applyGate(*Run, Options, Result);
   return Result;
 }
 

@@ -1,5 +1,7 @@
 #include "Merge.h"
 
+#include "Gate/Trace.h"
+
 using namespace llvm;
 
 namespace rure {
@@ -21,6 +23,7 @@ struct Variant {
 
 struct Cause {
   std::vector<const Draft *> Drafts;
+  std::set<std::string> Inputs;
   bool AsError = false;
 };
 
@@ -81,7 +84,7 @@ std::string imageSymbol(const Draft &Found) {
   return Compiled ? Compiled->Symbol : Kernel->Symbol;
 }
 
-Finding merge(Cause Shared, const VerifiedFixes &Fixes) {
+Finding merge(Cause Shared, const VerifiedFixes &Fixes, SourceFiles &Files) {
   std::multimap<std::pair<bool, Target>, const Draft *> ErrorsFirst;
   for (const Draft *Found : Shared.Drafts)
     ErrorsFirst.insert(
@@ -92,6 +95,8 @@ Finding merge(Cause Shared, const VerifiedFixes &Fixes) {
   Result.Check = Main.Check;
   Result.Level = Shared.AsError ? Severity::Error : Main.Level;
   Result.Where = Main.Where;
+  Result.Identity = traceOf(Shared.Drafts, Files);
+  append_range(Result.Identity.Inputs, Shared.Inputs);
   std::vector<Note> Variants = describe(variantsOf(Shared.Drafts), Result);
 
   std::set<Target> Archs;
@@ -130,12 +135,14 @@ std::vector<Finding> mergeDrafts(const Inputs &Run,
         continue;
       Cause &Shared = Causes[{Found.Where, Found.Check, Found.Cause}];
       Shared.Drafts.push_back(&Found);
+      Shared.Inputs.insert(File.Facts.File);
       Shared.AsError |= File.Config.AsErrors.contains(Found.Check);
     }
 
+  SourceFiles Files;
   std::vector<Finding> Findings;
   for (Cause &Shared : make_second_range(Causes))
-    Findings.push_back(merge(std::move(Shared), Fixes));
+    Findings.push_back(merge(std::move(Shared), Fixes, Files));
   return Findings;
 }
 

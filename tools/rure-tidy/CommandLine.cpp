@@ -1,10 +1,10 @@
 #include "CommandLine.h"
 
+#include "Doctor.h"
+#include "GateCommand.h"
 #include "Option.h"
 #include "PlanCommand.h"
 #include "SpeedOptions.h"
-
-#include "llvm/Config/llvm-config.h"
 
 using namespace llvm;
 using namespace rure::options;
@@ -45,7 +45,8 @@ Option<CompilerChoice> Compiler(
                           "NVRTC, with its options after --")));
 Option<std::string> CudaPath("cuda-path", Inputs, "dir",
                              "The CUDA toolkit to use");
-
+Option<bool> Doctor("doctor", Inputs, "",
+                    "Say what is missing, and how to get it");
 Option<bool> UseObjects("use-objects", Inputs, "",
                         "Take the figures from the build's up-to-date objects");
 
@@ -66,7 +67,10 @@ Option<std::string> Multiprocessors("multiprocessors", Checks, "N",
 Option<OutputFormat> Format(
     "format", Output, "name", "How to print the findings",
     cl::values(clEnumValN(OutputFormat::Text, "text", "As clang does"),
-               clEnumValN(OutputFormat::Json, "json", "As one JSON object")));
+               clEnumValN(OutputFormat::Json, "json", "As one JSON object"),
+               clEnumValN(OutputFormat::Sarif, "sarif", "As a SARIF 2.1.0 log"),
+               clEnumValN(OutputFormat::Github, "github",
+                          "As annotations for GitHub Actions")));
 Option<bool> UseColor("use-color", Output, "",
                       "Use colour (default: on a terminal)");
 Option<bool> ApplySafe("fix", Output, "",
@@ -135,6 +139,7 @@ Error readOptions(CommandLine &Parsed) {
   Parsed.Format = Format;
   Parsed.UseColor = UseColor.given().value_or(outs().has_colors());
   Parsed.ListChecks = ListChecks;
+  Parsed.Doctor = Doctor;
   Parsed.Fix = ApplySafe || ApplyAll;
   Parsed.AllowUnsafe = ApplyAll;
   Parsed.ExportFixes = ExportFixes;
@@ -149,8 +154,10 @@ Error readOptions(CommandLine &Parsed) {
     return Failure;
   if (Error Failure = readPlanning(Parsed, Multiprocessors.given()))
     return Failure;
+  if (Error Failure = readGateOptions(Parsed))
+    return Failure;
   bool OnlyHarness = Parsed.EmitHarness && !Parsed.Run.WantsPlan;
-  if (!Parsed.hasInput() && !ListChecks && !OnlyHarness)
+  if (!Parsed.hasInput() && !ListChecks && !Doctor && !OnlyHarness)
     return createStringError(
         "name some files, or a build folder with -p; see --help");
   return Error::success();
@@ -167,10 +174,9 @@ std::optional<CommandLine> parseCommandLine(int Argc, const char **Argv) {
   static int Anchor;
   Parsed.Run.Clang.Program = sys::fs::getMainExecutable(Argv[0], &Anchor);
 
-  cl::HideUnrelatedOptions({&Inputs, &Checks, &Output, &Planning, &Limits});
-  cl::SetVersionPrinter([](raw_ostream &OS) {
-    OS << "rure-tidy " RURE_VERSION ", with LLVM " LLVM_VERSION_STRING "\n";
-  });
+  cl::HideUnrelatedOptions(
+      {&Inputs, &Checks, &Output, &Gate, &Planning, &Limits});
+  cl::SetVersionPrinter([](raw_ostream &OS) { printVersion(CudaPath, OS); });
   std::string Complaint;
   raw_string_ostream Complaints(Complaint);
   if (!cl::ParseCommandLineOptions(Separator - Argv, Argv, Overview,

@@ -8,7 +8,7 @@
 
 namespace rure {
 
-enum class OutputFormat { Text, Json };
+enum class OutputFormat { Text, Json, Sarif, Github };
 enum class PlanFormat { Text, Json, Html };
 
 struct CommandLine {
@@ -16,6 +16,9 @@ struct CommandLine {
   OutputFormat Format = OutputFormat::Text;
   bool UseColor = false;
   bool ListChecks = false;
+  bool Doctor = false;
+  /// Empty for none.
+  std::string WriteBaseline;
 
   bool Fix = false;
   bool AllowUnsafe = false;

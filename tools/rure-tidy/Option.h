@@ -10,7 +10,8 @@
 namespace rure::options {
 
 inline llvm::cl::OptionCategory Inputs("Inputs"), Checks("Checks"),
-    Output("Output and fixes"), Planning("Launch plan"), Limits("Limits");
+    Output("Output and fixes"), Gate("CI gate"), Planning("Launch plan"),
+    Limits("Limits");
 
 /// Our options are the top level's, beside those that libLLVM brings.
 template <typename T> struct Option : llvm::cl::opt<T> {

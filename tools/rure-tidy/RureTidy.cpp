@@ -1,9 +1,12 @@
 // The command-line tool.
 
 #include "CommandLine.h"
+#include "Doctor.h"
+#include "GateCommand.h"
 #include "PlanCommand.h"
 #include "rure/Engine/Config.h"
 #include "rure/Engine/Fixes.h"
+#include "rure/Report/CiReport.h"
 #include "rure/Report/FindingsReport.h"
 
 using namespace llvm;
@@ -55,7 +58,22 @@ Expected<ExitStatus> fixAll(const CommandLine &Asked, RunResult Run) {
   return statusOf(Run);
 }
 
+void printFindings(const Outcome &Run, OutputFormat Format) {
+  switch (Format) {
+  case OutputFormat::Text:
+    return writeFindingsText(Run, outs());
+  case OutputFormat::Json:
+    return writeFindingsJson(Run, outs());
+  case OutputFormat::Sarif:
+    return writeFindingsSarif(Run, RURE_VERSION, outs());
+  case OutputFormat::Github:
+    return writeFindingsGithub(Run, outs());
+  }
+}
+
 Expected<ExitStatus> runTool(const CommandLine &Asked) {
+  if (Asked.Doctor)
+    return runDoctor(Asked.Run, outs()) ? Clean : Incomplete;
   if (Asked.ListChecks)
     return listChecks(Asked.Run);
   if (Asked.EmitHarness)
@@ -71,8 +89,7 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
   Error PlanFailure =
       Run->Plan.empty() ? Error::success() : deliverPlan(Asked, *Run);
   if (!Asked.printsPlan())
-    (Asked.Format == OutputFormat::Json ? writeFindingsJson
-                                        : writeFindingsText)(*Run, outs());
+    printFindings(*Run, Asked.Format);
   outs().flush();
   writeSummaryText(*Run, !Asked.printsPlan(), errs());
   if (PlanFailure)
@@ -86,6 +103,11 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
           return Error::success();
         }))
       return Failure;
+  if (Asked.Run.UpdatesBaseline) {
+    if (Error Failure = saveBaseline(Asked, *Run))
+      return Failure;
+    return Clean;
+  }
   if (Asked.Fix && !Run->Findings.empty())
     return fixAll(Asked, std::move(*Run));
   return statusOf(*Run);

@@ -30,6 +30,23 @@ struct Fix {
   Place Subject = {};
 };
 
+/// What a finding is known by after its line has moved. Nothing but Inputs and
+/// KernelInput depends on where the checkout is.
+struct Trace {
+  std::string Cause;
+  /// The plain name; empty for none.
+  std::string Kernel;
+  /// The source line, with each run of blanks as one.
+  std::string Code;
+  /// It is an error of itself, and not by configuration.
+  bool IsProof = false;
+  /// What it says, without the compiler's figures; sorted.
+  std::vector<std::string> Headlines;
+  /// The analysed files that gave it, and the one that defines the kernel.
+  std::vector<std::string> Inputs;
+  std::string KernelInput;
+};
+
 /// One cause, over every architecture and instantiation that share it.
 struct Finding {
   std::string Check;
@@ -42,6 +59,7 @@ struct Finding {
   std::vector<std::string> Kernels;
   std::vector<Note> Notes;
   std::vector<Fix> Fixes;
+  Trace Identity = {};
 };
 
 struct Summary {

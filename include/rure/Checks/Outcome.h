@@ -19,6 +19,8 @@ struct Outcome {
   /// Those that were judged, and those who gave the figures; sorted.
   std::vector<Target> Archs;
   std::vector<std::string> Compilers;
+  /// The folder that portable paths start from.
+  std::string SourceRoot;
 
   unsigned count(Severity Level) const {
     unsigned Count = 0;

@@ -4,6 +4,7 @@
 #define RURE_ENGINE_CONFIG_H
 
 #include "rure/Checks/Checks.h"
+#include "rure/Engine/Budget.h"
 #include "rure/Engine/Engine.h"
 
 namespace rure {
@@ -11,6 +12,8 @@ namespace rure {
 struct FileConfig {
   CheckOptions Checks;
   std::set<std::string, std::less<>> AsErrors;
+  /// Empty where their check is off.
+  std::vector<Budget> Budgets;
   /// Regular expressions for the headers to report on; empty for all. One from
   /// a file, which was not written with us in mind, never hides an error.
   std::string HeaderFilter, ExcludedHeaders;

@@ -10,6 +10,8 @@
 
 namespace rure {
 
+struct Baseline;
+
 /// What the user says of the checks, over each file's .clang-tidy.
 struct ConfigOverrides {
   std::optional<std::string> Checks;
@@ -49,6 +51,13 @@ struct RunOptions {
   /// Keep the bytes of the cubins that were compiled.
   bool KeepsCubins = false;
 
+  /// A real path; empty to have it worked out.
+  std::string SourceRoot;
+  /// Report only what is new or worse. Null for none.
+  std::shared_ptr<const Baseline> Accepted;
+  /// Bring Accepted up to date, in place of comparing with it.
+  bool UpdatesBaseline = false;
+
   /// 0 for one on each core.
   unsigned Jobs = 0;
   /// Its limits hold for every compiler that is run.
@@ -59,6 +68,8 @@ struct RunResult : Outcome {
   PlanInput Plan;
   /// The text that the fixes were verified against, by file.
   std::map<std::string, std::string> Originals;
+  /// Null unless it was asked for and the job was done in full.
+  std::shared_ptr<const Baseline> UpdatedBaseline;
 };
 
 /// An error is a cause that leaves nothing to do. A file that fails is one of

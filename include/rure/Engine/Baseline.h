@@ -1,0 +1,82 @@
+// The findings and figures that a project has accepted, and their file.
+
+#ifndef RURE_ENGINE_BASELINE_H
+#define RURE_ENGINE_BASELINE_H
+
+#include "rure/Model/Target.h"
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <map>
+#include <vector>
+
+namespace rure {
+
+struct OccupancyRecord {
+  /// Nothing for a block that the code leaves open, which counts as the best.
+  std::optional<unsigned> Threads;
+  /// Nothing where the code leaves them open, which counts as none.
+  std::optional<uint64_t> DynamicSharedBytes = 0;
+  unsigned Percent = 0;
+
+  auto operator<=>(const OccupancyRecord &) const = default;
+};
+
+/// One instantiation on one device.
+struct KernelRecord {
+  std::string Name;
+  std::string Parameters;
+  std::string Arch;
+  std::string Compiler;
+  unsigned Registers = 0;
+  /// Its callees' included. Nothing where the figures came from a binary.
+  std::optional<uint64_t> SpillStoreBytes, SpillLoadBytes;
+  unsigned LargestBlock = 0;
+  /// One for each shape of launch; sorted, and never empty.
+  std::vector<OccupancyRecord> Occupancy;
+
+  auto operator<=>(const KernelRecord &) const = default;
+};
+
+/// A finding's Trace, with portable paths.
+struct FindingRecord {
+  std::string Check;
+  std::string File;
+  std::string Kernel;
+  std::string Cause;
+  std::string Code;
+  bool IsProof = false;
+  /// Both sorted.
+  std::vector<std::string> Archs, Headlines;
+  /// Empty for none.
+  std::string KernelInput;
+
+  auto operator<=>(const FindingRecord &) const = default;
+};
+
+/// What one analysed file gave, with its headers; sorted.
+struct FileRecord {
+  std::vector<KernelRecord> Kernels;
+  std::vector<FindingRecord> Findings;
+};
+
+/// docs/baseline.md has the format.
+struct Baseline {
+  /// By the path from the source root.
+  std::map<std::string, FileRecord> Files;
+  /// The real path of the folder that it is kept in.
+  std::string Folder;
+};
+
+llvm::Expected<Baseline> parseBaseline(llvm::StringRef Text);
+void printBaseline(const Baseline &Accepted, llvm::raw_ostream &OS);
+
+/// With \p MayBeNew, a file that is missing or empty is an empty baseline.
+llvm::Expected<Baseline> readBaseline(llvm::StringRef Path, bool MayBeNew);
+/// Replaces the file atomically, and follows a symbolic link.
+llvm::Error writeBaseline(const Baseline &Accepted, llvm::StringRef Path);
+
+} // namespace rure
+
+#endif // RURE_ENGINE_BASELINE_H

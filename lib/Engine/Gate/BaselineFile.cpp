@@ -1,0 +1,173 @@
+#include "rure/Engine/Baseline.h"
+
+using namespace llvm;
+
+namespace rure {
+
+static constexpr int64_t FormatVersion = 1;
+
+// llvm::json finds these by their arguments' namespace.
+static bool fromJSON(const json::Value &From, OccupancyRecord &To,
+                     json::Path At) {
+  json::ObjectMapper Fields(From, At);
+  return Fields && Fields.map("threads", To.Threads) &&
+         Fields.mapOptional("dynamicSharedBytes", To.DynamicSharedBytes) &&
+         Fields.map("percent", To.Percent);
+}
+
+static bool fromJSON(const json::Value &From, KernelRecord &To, json::Path At) {
+  json::ObjectMapper Fields(From, At);
+  if (!(Fields && Fields.map("name", To.Name) &&
+        Fields.map("parameters", To.Parameters) &&
+        Fields.map("arch", To.Arch) && Fields.map("compiler", To.Compiler) &&
+        Fields.map("registers", To.Registers) &&
+        Fields.map("spillStoreBytes", To.SpillStoreBytes) &&
+        Fields.map("spillLoadBytes", To.SpillLoadBytes) &&
+        Fields.map("largestBlock", To.LargestBlock) &&
+        Fields.map("occupancy", To.Occupancy)))
+    return false;
+  sort(To.Occupancy);
+  if (To.Occupancy.empty())
+    At.field("occupancy").report("expected an element");
+  return !To.Occupancy.empty();
+}
+
+static bool fromJSON(const json::Value &From, FindingRecord &To,
+                     json::Path At) {
+  json::ObjectMapper Fields(From, At);
+  bool IsValid =
+      Fields && Fields.map("check", To.Check) && Fields.map("file", To.File) &&
+      Fields.map("kernel", To.Kernel) && Fields.map("cause", To.Cause) &&
+      Fields.map("code", To.Code) && Fields.map("error", To.IsProof) &&
+      Fields.map("archs", To.Archs) && Fields.map("says", To.Headlines) &&
+      Fields.mapOptional("kernelFrom", To.KernelInput);
+  sort(To.Archs);
+  sort(To.Headlines);
+  return IsValid;
+}
+
+static bool fromJSON(const json::Value &From, FileRecord &To, json::Path At) {
+  json::ObjectMapper Fields(From, At);
+  bool IsValid = Fields && Fields.map("kernels", To.Kernels) &&
+                 Fields.map("findings", To.Findings);
+  // Merging two branches may have left them out of order.
+  sort(To.Kernels);
+  sort(To.Findings);
+  return IsValid;
+}
+
+static void printFields(json::OStream &Json, const KernelRecord &Kernel) {
+  Json.attribute("name", Kernel.Name);
+  Json.attribute("parameters", Kernel.Parameters);
+  Json.attribute("arch", Kernel.Arch);
+  Json.attribute("registers", Kernel.Registers);
+  Json.attribute("spillStoreBytes", Kernel.SpillStoreBytes);
+  Json.attribute("spillLoadBytes", Kernel.SpillLoadBytes);
+  Json.attribute("largestBlock", Kernel.LargestBlock);
+  Json.attributeArray("occupancy", [&] {
+    for (const OccupancyRecord &Launch : Kernel.Occupancy)
+      Json.object([&] {
+        Json.attribute("threads", Launch.Threads);
+        if (Launch.DynamicSharedBytes != 0U)
+          Json.attribute("dynamicSharedBytes", Launch.DynamicSharedBytes);
+        Json.attribute("percent", Launch.Percent);
+      });
+  });
+  Json.attribute("compiler", Kernel.Compiler);
+}
+
+static void printFields(json::OStream &Json, const FindingRecord &Found) {
+  Json.attribute("check", Found.Check);
+  Json.attribute("file", Found.File);
+  Json.attribute("kernel", Found.Kernel);
+  Json.attribute("cause", Found.Cause);
+  Json.attribute("code", Found.Code);
+  Json.attribute("error", Found.IsProof);
+  Json.attribute("archs", Found.Archs);
+  Json.attribute("says", Found.Headlines);
+  if (!Found.KernelInput.empty())
+    Json.attribute("kernelFrom", Found.KernelInput);
+}
+
+/// A record is one line, so a diff shows its name beside what changed.
+template <typename Record>
+static void printLines(json::OStream &Json, StringRef Key,
+                       const std::vector<Record> &Records) {
+  Json.attributeArray(Key, [&] {
+    for (const Record &Each : Records)
+      Json.rawValue([&](raw_ostream &OS) {
+        json::OStream Line(OS);
+        Line.object([&] { printFields(Line, Each); });
+      });
+  });
+}
+
+void printBaseline(const Baseline &Accepted, raw_ostream &OS) {
+  json::OStream Json(OS, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("version", FormatVersion);
+    Json.attributeObject("files", [&] {
+      for (const auto &File : Accepted.Files)
+        Json.attributeObject(File.first, [&] {
+          printLines(Json, "kernels", File.second.Kernels);
+          printLines(Json, "findings", File.second.Findings);
+        });
+    });
+  });
+  OS << '\n';
+}
+
+Expected<Baseline> parseBaseline(StringRef Text) {
+  auto Invalid = [](Error Cause) {
+    return createStringError("it is no baseline: " +
+                             toString(std::move(Cause)));
+  };
+  Text.consume_front("\xEF\xBB\xBF");
+  Expected<json::Value> Parsed = json::parse(Text);
+  if (!Parsed)
+    return Invalid(Parsed.takeError());
+  json::Path::Root Top("top");
+  json::ObjectMapper Fields(*Parsed, Top);
+  int64_t Version = 0;
+  if (!Fields || !Fields.map("version", Version))
+    return Invalid(Top.getError());
+  if (Version != FormatVersion)
+    return createStringError(
+        formatv("it has version {0}, and this rure-tidy reads version {1}",
+                Version, FormatVersion));
+  Baseline Accepted;
+  if (!Fields.map("files", Accepted.Files))
+    return Invalid(Top.getError());
+  return Accepted;
+}
+
+Expected<Baseline> readBaseline(StringRef Path, bool MayBeNew) {
+  Baseline Accepted;
+  if (!MayBeNew || sys::fs::exists(Path)) {
+    auto Text = MemoryBuffer::getFile(Path);
+    if (!Text)
+      return createFileError(Path, Text.getError());
+    if (!MayBeNew || (*Text)->getBufferSize() != 0)
+      if (Error Failure =
+              parseBaseline((*Text)->getBuffer()).moveInto(Accepted))
+        return createFileError(Path, std::move(Failure));
+  }
+  SmallString<256> Absolute(Path), Folder;
+  sys::fs::make_absolute(Absolute);
+  if (std::error_code Failure =
+          sys::fs::real_path(sys::path::parent_path(Absolute), Folder))
+    return createFileError(Path, Failure);
+  Accepted.Folder = Folder.str();
+  return Accepted;
+}
+
+Error writeBaseline(const Baseline &Accepted, StringRef Path) {
+  SmallString<256> Real;
+  return writeToOutput(sys::fs::real_path(Path, Real) ? Path : Real.str(),
+                       [&](raw_ostream &OS) {
+                         printBaseline(Accepted, OS);
+                         return Error::success();
+                       });
+}
+
+} // namespace rure

@@ -1,0 +1,155 @@
+#include "Budgets.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+using namespace llvm;
+
+namespace rure {
+namespace {
+
+using Figure = std::optional<uint64_t>;
+
+const OccupancyRecord &worstLaunch(const SurveyedKernel &Kernel) {
+  return *std::ranges::min_element(Kernel.Figures.Occupancy, {},
+                                   &OccupancyRecord::Percent);
+}
+
+struct Measure {
+  StringLiteral Option;
+  /// Follows the limit.
+  StringLiteral Units;
+  /// For a minimum, the most that any kernel reaches.
+  std::optional<uint64_t> HighestMinimum;
+  Figure (*Of)(const SurveyedKernel &);
+};
+
+using Of = const SurveyedKernel &;
+const Measure Measures[] = {
+    {"MaxRegisters", " registers", std::nullopt,
+     [](Of Kernel) -> Figure { return Kernel.Figures.Registers; }},
+    {"MaxSpillBytes", " bytes of spill stores", std::nullopt,
+     [](Of Kernel) { return Kernel.Figures.SpillStoreBytes; }},
+    {"MaxStackBytes", " bytes of stack", std::nullopt,
+     [](Of Kernel) -> Figure { return Kernel.Compiled->Uses.StackBytes; }},
+    {"MaxSharedBytes", " bytes of static shared memory", std::nullopt,
+     [](Of Kernel) -> Figure {
+       return Kernel.Compiled->Uses.StaticSharedBytes;
+     }},
+    {"MinLargestBlock", " threads in its largest block", MaxThreadsPerBlock,
+     [](Of Kernel) -> Figure { return Kernel.Figures.LargestBlock; }},
+    {"MinOccupancy", "% occupancy", 100,
+     [](Of Kernel) -> Figure { return worstLaunch(Kernel).Percent; }},
+};
+
+const Measure *findMeasure(StringRef Option) {
+  const Measure *Found = std::ranges::find(Measures, Option, &Measure::Option);
+  return Found == std::end(Measures) ? nullptr : Found;
+}
+
+Expected<Budget> parseBudget(const Measure &What, StringRef Text) {
+  Budget Parsed{What.Option.str(), "*", std::nullopt};
+  auto [Subject, Number] =
+      Text.contains('=') ? Text.rsplit('=') : std::pair(StringRef("*"), Text);
+  if (Number.trim().getAsInteger(10, Parsed.Limit))
+    return createStringError("write it like 'gemm*=64' or 'gemm*@sm_80=64'");
+  if (What.HighestMinimum && Parsed.Limit > *What.HighestMinimum)
+    return createStringError("no kernel has more than " +
+                             Twine(*What.HighestMinimum));
+  auto [Glob, Arch] = Subject.rsplit('@');
+  if (Subject.contains('@') && !(Parsed.Arch = parseTarget(Arch.trim())))
+    return createStringError("write its architecture like sm_80");
+  Parsed.Kernels = Glob.trim();
+  if (Parsed.Kernels.empty())
+    return createStringError("it names no kernel; '*' names all");
+  if (Error Failure = GlobPattern::create(Parsed.Kernels).takeError())
+    return Failure;
+  return Parsed;
+}
+
+/// With or without its scope and its template arguments.
+bool isNamedBy(const Kernel &Source, const Budget &Given) {
+  GlobPattern Glob = cantFail(GlobPattern::create(Given.Kernels));
+  return Glob.match(Source.Name) || Glob.match(Source.Identifier) ||
+         Glob.match(StringRef(Source.Name).split('<').first);
+}
+
+std::optional<uint64_t> limitFor(const SurveyedKernel &Kernel,
+                                 const Measure &What) {
+  for (const Budget &Given : reverse(Kernel.File->Config.Budgets))
+    if (Given.Option == What.Option &&
+        Given.Arch.value_or(Kernel.Device).Version == Kernel.Device.Version &&
+        isNamedBy(*Kernel.Source, Given))
+      return Given.Limit;
+  return std::nullopt;
+}
+
+/// Returns whether there was a figure to judge.
+bool judge(const SurveyedKernel &Kernel, const Measure &What, uint64_t Limit) {
+  Figure Has = What.Of(Kernel);
+  if (Has && (What.HighestMinimum ? *Has < Limit : *Has > Limit))
+    Kernel.report(What.Option.str(),
+                  formatv("{0} its budget of {1}{2}",
+                          What.HighestMinimum ? "falls short of" : "is over",
+                          Limit, What.Units),
+                  formatv("it has {0}{1} ({2})", *Has,
+                          What.Option == "MinOccupancy"
+                              ? "% " + shapeText(worstLaunch(Kernel))
+                              : "",
+                          Kernel.Figures.Compiler));
+  return Has.has_value();
+}
+
+/// A budget whose name is misspelt would pass for ever.
+std::set<std::string> idleGlobs(const Inputs &Run) {
+  std::set<std::string> Idle, Used;
+  for (const Input &File : Run.All)
+    for (const Budget &Given : File.Config.Budgets) {
+      bool IsUsed = any_of(File.Facts.Host.Kernels, [&](const Kernel &Each) {
+        return isNamedBy(Each, Given);
+      });
+      (IsUsed ? Used : Idle).insert(Given.Kernels);
+    }
+  std::erase_if(Idle, [&](auto &Glob) { return Used.contains(Glob); });
+  return Idle;
+}
+
+} // namespace
+
+bool isBudgetOption(StringRef Option) { return findMeasure(Option); }
+
+Expected<std::vector<Budget>> parseBudgets(StringRef Option, StringRef Value) {
+  SmallVector<StringRef> Entries;
+  SplitString(Value, Entries, ";\r\n");
+  std::vector<Budget> Budgets;
+  for (StringRef Entry : Entries)
+    if (!Entry.trim().empty())
+      if (Error Failure = parseBudget(*findMeasure(Option), Entry)
+                              .moveInto(Budgets.emplace_back()))
+        return createStringError("'" + Entry.trim() + "' is no budget for '" +
+                                 Option + "': " + toString(std::move(Failure)));
+  return Budgets;
+}
+
+std::vector<std::string> checkBudgets(const Inputs &Run, const Survey &Seen) {
+  std::set<std::string> Unjudged;
+  for (const SurveyedKernel &Kernel : Seen.Kernels)
+    for (const Measure &What : Measures)
+      if (std::optional<uint64_t> Limit = limitFor(Kernel, What);
+          Limit && !judge(Kernel, What, *Limit))
+        Unjudged.insert(Kernel.Source->Name);
+  for (auto [File, Source] : Seen.Unmeasured)
+    for (const Budget &Given : File->Config.Budgets)
+      if (isNamedBy(*Source, Given))
+        Unjudged.insert(Source->Name);
+
+  std::vector<std::string> Remarks;
+  if (!Unjudged.empty())
+    Remarks.push_back("there is no figure to hold against a budget of " +
+                      listNames(Unjudged));
+  if (std::set<std::string> Idle = idleGlobs(Run);
+      Run.IsComplete && !Idle.empty())
+    Remarks.push_back("no kernel has the budget for " + listNames(Idle));
+  return Remarks;
+}
+
+} // namespace rure

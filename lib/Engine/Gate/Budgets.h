@@ -1,0 +1,15 @@
+// Holds kernels to the budgets of the configuration.
+
+#ifndef RURE_LIB_ENGINE_GATE_BUDGETS_H
+#define RURE_LIB_ENGINE_GATE_BUDGETS_H
+
+#include "Survey.h"
+
+namespace rure {
+
+/// Reports each kernel that is over one, and returns what was not judged.
+std::vector<std::string> checkBudgets(const Inputs &Run, const Survey &Seen);
+
+} // namespace rure
+
+#endif // RURE_LIB_ENGINE_GATE_BUDGETS_H

@@ -1,0 +1,20 @@
+// Compares a run with a baseline. Each function returns its remarks.
+
+#ifndef RURE_LIB_ENGINE_GATE_COMPARE_H
+#define RURE_LIB_ENGINE_GATE_COMPARE_H
+
+#include "Scope.h"
+
+namespace rure {
+
+/// Reports each kernel that got worse.
+std::vector<std::string> reportRegressions(const Survey &Seen,
+                                           const Scope &Within);
+
+/// An entry of the baseline excuses one finding.
+std::vector<std::string> dropKnownFindings(std::vector<Finding> &Findings,
+                                           const Scope &Within);
+
+} // namespace rure
+
+#endif // RURE_LIB_ENGINE_GATE_COMPARE_H

@@ -1,0 +1,160 @@
+#include "Survey.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Regex.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace rure {
+namespace {
+
+/// By the defining unit, the kernel and the device's version.
+using Shapes = std::map<std::tuple<const Unit *, unsigned, unsigned>,
+                        std::set<OccupancyRecord>>;
+
+Shapes listShapes(const Inputs &Run) {
+  Shapes Listed;
+  for (const Input &File : Run.All)
+    for (const ListedLaunch &Each : File.Checked.Launches)
+      Listed[{Each.Definition.In, Each.Definition.Index, Each.Device.Version}]
+          .insert({Each.BlockSize, Each.SharedBytes});
+  return Listed;
+}
+
+/// The toolkit's ptxas chooses clang's registers.
+std::string compilerOf(const Input &File, const Build &Built) {
+  const std::string &Name = Built.Figures.Code.Compiler;
+  if (!File.From || File.From->Compiler != CompilerKind::Clang)
+    return Name.empty() ? "an unnamed compiler" : Name;
+  return Name + " with ptxas " + File.From->Kit.Version.getAsString();
+}
+
+std::optional<uint64_t> withCallees(std::optional<uint64_t> Own,
+                                    std::optional<uint64_t> Callees) {
+  return Own ? std::optional(*Own + Callees.value_or(0)) : std::nullopt;
+}
+
+/// The name and the parameters, without the marks that hash a file's path.
+std::pair<std::string, std::string> signatureOf(StringRef Symbol) {
+  Symbol = withoutUnitSuffix(Symbol);
+  size_t Length = 0;
+  if (Symbol.consume_front("__nv_static_") &&
+      !Symbol.consumeInteger(10, Length))
+    Symbol = Symbol.substr(Length + 2);
+  std::string Mangled = Symbol.str();
+  ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
+    return {Mangled, ""};
+  auto Unmarked = [](char *Demangled) {
+    static const Regex Mark("_INTERNAL_[[:alnum:]_]*::");
+    std::string Text = Demangled;
+    std::free(Demangled);
+    while (Mark.match(Text))
+      Text = Mark.sub("", Text);
+    return Text;
+  };
+  return {Unmarked(Parts.getFunctionName(nullptr, nullptr)),
+          Unmarked(Parts.getFunctionParameters(nullptr, nullptr))};
+}
+
+KernelRecord recordOf(const Kernel &Source, const CompiledKernel &Compiled) {
+  // The scan's symbol is the same whichever compiler gives the figures.
+  auto [Name, Parameters] = signatureOf(Source.Symbol);
+  const Resources &Uses = Compiled.Uses;
+  KernelRecord Record;
+  Record.Name = Name;
+  Record.Parameters = Parameters;
+  Record.Registers = *Uses.Registers;
+  Record.SpillStoreBytes =
+      withCallees(Uses.SpillStoreBytes, Uses.CalleeSpillStoreBytes);
+  Record.SpillLoadBytes =
+      withCallees(Uses.SpillLoadBytes, Uses.CalleeSpillLoadBytes);
+  Record.LargestBlock = largestBlock(*Compiled.usage());
+  return Record;
+}
+
+} // namespace
+
+OccupancyRecord SurveyedKernel::occupancyAt(OccupancyRecord Shape) const {
+  const Architecture &Arch = *findArchitecture(Device);
+  KernelUsage Usage = *Compiled->usage();
+  uint64_t Bytes = Shape.DynamicSharedBytes.value_or(0);
+  Usage.MaxDynamicSharedBytes = Bytes;
+  std::optional<unsigned> Threads =
+      Shape.Threads
+          ? Shape.Threads
+          : bestBlockSize(Arch, Usage, [&](unsigned) { return Bytes; });
+  Occupancy Reached;
+  if (Threads)
+    Reached = computeOccupancy(Arch, Usage, *Threads, Bytes);
+  Shape.Percent = std::lround(100 * Reached.Fraction);
+  return Shape;
+}
+
+void SurveyedKernel::report(std::string Cause, const Twine &Predicate,
+                            std::string Detail) const {
+  Draft &Found = File->Checked.Drafts.emplace_back();
+  Found.Check = RegressionCheck;
+  Found.Level = Severity::Error;
+  Found.Where = Source->Where;
+  // A binary's kernels have one place, as do those that one macro writes.
+  Found.Cause = std::move(Cause) + " of " + Source->Identifier;
+  Found.Headline = ("'" + Source->Name + "' " + Predicate).str();
+  Found.Detail = std::move(Detail);
+  Found.Device = Device;
+  Found.Kernel = Source;
+}
+
+Survey surveyKernels(Inputs &Run) {
+  Shapes Launched = listShapes(Run);
+  Survey Result;
+  for (Input &File : Run.All)
+    for (auto [Index, Source] : enumerate(File.Facts.Host.Kernels)) {
+      if (!Source.IsDefined || Source.IsSystem)
+        continue;
+      KernelRef Named{&File.Facts, static_cast<unsigned>(Index)};
+      for (const Build &Built : File.Facts.Builds) {
+        const CompiledKernel *Compiled = Built.Figures.find(Source.Symbol);
+        if (!Compiled || !Compiled->Uses.Registers) {
+          Result.Unmeasured.emplace_back(&File, Named);
+          continue;
+        }
+        std::set<OccupancyRecord> Used =
+            Launched[{Named.In, Named.Index, Built.Device.Version}];
+        SurveyedKernel Each{&File,
+                            Named,
+                            Built.Device,
+                            Compiled,
+                            recordOf(Source, *Compiled),
+                            !Used.empty()};
+        Each.Figures.Arch = Built.Device.name();
+        Each.Figures.Compiler = compilerOf(File, Built);
+        if (Used.empty())
+          Used.emplace();
+        for (const OccupancyRecord &Shape : Used)
+          Each.Figures.Occupancy.push_back(Each.occupancyAt(Shape));
+        Result.Kernels.push_back(std::move(Each));
+      }
+    }
+  std::ranges::sort(Result.Kernels, {}, &SurveyedKernel::Figures);
+  return Result;
+}
+
+std::string shapeText(const OccupancyRecord &Shape) {
+  return Shape.Threads ? formatv("with {0} threads", *Shape.Threads).str()
+                       : "with its best block";
+}
+
+std::string listNames(const std::set<std::string> &Names) {
+  constexpr size_t MostShown = 3;
+  std::vector<std::string> Shown(Names.begin(), Names.end());
+  Shown.resize(std::min(Names.size(), MostShown));
+  std::string Text = "'" + join(Shown, "', '") + "'";
+  if (Names.size() > MostShown)
+    Text += formatv(" and {0} more", Names.size() - MostShown);
+  return Text;
+}
+
+} // namespace rure

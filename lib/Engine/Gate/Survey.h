@@ -1,0 +1,45 @@
+// The figures of the user's kernels, as the gate compares them.
+
+#ifndef RURE_LIB_ENGINE_GATE_SURVEY_H
+#define RURE_LIB_ENGINE_GATE_SURVEY_H
+
+#include "../Input.h"
+#include "rure/Engine/Baseline.h"
+
+namespace rure {
+
+/// One instantiation on one device.
+struct SurveyedKernel {
+  Input *File;
+  KernelRef Source;
+  Target Device;
+  const CompiledKernel *Compiled;
+  KernelRecord Figures;
+  /// The run saw a launch of it.
+  bool IsLaunched;
+
+  /// Its occupancy with the block and the dynamic bytes of \p Shape.
+  OccupancyRecord occupancyAt(OccupancyRecord Shape) const;
+  /// Adds an error of rure-resource-regression to its file's drafts.
+  void report(std::string Cause, const llvm::Twine &Predicate,
+              std::string Detail) const;
+};
+
+struct Survey {
+  /// Sorted by their figures.
+  std::vector<SurveyedKernel> Kernels;
+  /// Those without a register count on some device.
+  std::vector<std::pair<const Input *, KernelRef>> Unmeasured;
+};
+
+Survey surveyKernels(Inputs &Run);
+
+/// "with 256 threads", or "with its best block"
+std::string shapeText(const OccupancyRecord &Shape);
+
+/// "'a', 'b', 'c' and 4 more"
+std::string listNames(const std::set<std::string> &Names);
+
+} // namespace rure
+
+#endif // RURE_LIB_ENGINE_GATE_SURVEY_H

@@ -1,0 +1,62 @@
+#include "rure/Report/CiReport.h"
+
+#include "Positions.h"
+
+using namespace llvm;
+
+namespace rure {
+namespace {
+
+constexpr StringLiteral EndsMessage = "%\r\n", EndsProperty = "%\r\n:,";
+
+std::string escaped(StringRef Text, StringRef Special) {
+  return percentEncoded(validUtf8(Text),
+                        [&](char C) { return Special.contains(C); });
+}
+
+class Annotator {
+public:
+  Annotator(const Outcome &Run, raw_ostream &OS)
+      : Places(Run.SourceRoot), OS(OS) {}
+
+  void write(StringRef Level, StringRef Title, const Note &What,
+             ArrayRef<Note> Notes = {}) {
+    OS << "::" << Level << ' ';
+    if (!What.Where.File.empty())
+      OS << "file=" << escaped(Places.path(What.Where.File), EndsProperty)
+         << ',';
+    if (std::optional<Position> At = Places.of(What.Where))
+      OS << "line=" << At->Line << ",col=" << At->Column << ',';
+    // The job's log shows the message alone, so that repeats the place.
+    std::string Text = placeText(What.Where) + What.Message;
+    for (const Note &Each : Notes)
+      Text += "\n" + placeText(Each.Where) + "note: " + Each.Message;
+    OS << "title=" << Title << "::" << escaped(Text, EndsMessage) << '\n';
+  }
+
+private:
+  std::string placeText(const Place &Where) const {
+    if (Where.File.empty())
+      return "";
+    return Places.path(Where.File).str() +
+           (Where.Line ? ":" + utostr(Where.Line) : "") + ": ";
+  }
+
+  Positions Places;
+  raw_ostream &OS;
+};
+
+} // namespace
+
+void writeFindingsGithub(const Outcome &Run, raw_ostream &OS) {
+  Annotator Out(Run, OS);
+  for (const Note &Problem : Run.Problems)
+    Out.write("error", "rure-tidy did not finish", Problem);
+  for (const Finding &Found : Run.Findings)
+    Out.write(Found.Level == Severity::Error ? "error" : "warning", Found.Check,
+              {Found.Where, Found.Message}, Found.Notes);
+  for (const Note &Remark : Run.Remarks)
+    Out.write("notice", "rure-tidy", Remark);
+}
+
+} // namespace rure

@@ -1,0 +1,47 @@
+#include "Positions.h"
+
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace llvm;
+
+namespace rure {
+
+std::string validUtf8(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
+}
+
+std::string percentEncoded(StringRef Text, function_ref<bool(char)> IsSpecial) {
+  std::string Result;
+  for (char C : Text)
+    Result += IsSpecial(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
+  return Result;
+}
+
+StringRef Positions::path(StringRef File) const {
+  StringRef Rest = File;
+  return Rest.consume_front(Root) && Rest.consume_front("/") ? Rest : File;
+}
+
+Position Positions::at(clang::SourceLocation Loc) const {
+  unsigned Bytes = Files.Sources.getSpellingColumnNumber(Loc) - 1;
+  StringRef Before(Files.Sources.getCharacterData(Loc) - Bytes, Bytes);
+  Before.consume_front("\xEF\xBB\xBF");
+  SmallVector<UTF16> Units;
+  convertUTF8ToUTF16String(validUtf8(Before), Units);
+  return {Files.Sources.getSpellingLineNumber(Loc),
+          static_cast<unsigned>(Units.size()) + 1};
+}
+
+std::optional<Position> Positions::of(const Place &Where) {
+  clang::SourceLocation Loc = Files.locate(Where);
+  return Loc.isValid() ? std::optional(at(Loc)) : std::nullopt;
+}
+
+std::optional<std::pair<Position, Position>> Positions::of(const Edit &Change) {
+  clang::SourceLocation Start = Files.locate(Change);
+  if (Start.isInvalid())
+    return std::nullopt;
+  return std::pair(at(Start), at(Start.getLocWithOffset(Change.Length)));
+}
+
+} // namespace rure

@@ -1,0 +1,151 @@
+#include "Doctor.h"
+
+#include "rure/Toolchain/Toolkit.h"
+
+#include "llvm-c/Core.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace rure {
+namespace {
+
+constexpr StringLiteral GetToolkit =
+    "install NVIDIA's CUDA toolkit, 12 or 13, which needs no GPU or driver; "
+    "or: micromamba create -p DIR -c conda-forge cuda-nvcc cuda-nvrtc. Then "
+    "set CUDA_PATH to its folder";
+constexpr StringLiteral GetHostCompiler =
+    "if the C++ library or compiler is what it lacks: apt-get install g++";
+
+/// That of the library which is loaded.
+std::string llvmVersion() {
+  unsigned Major = 0, Minor = 0, Patch = 0;
+  LLVMGetVersion(&Major, &Minor, &Patch);
+  return VersionTuple(Major, Minor, Patch).getAsString();
+}
+
+std::string describe(const Toolkit &Kit) {
+  return "CUDA " + Kit.Version.getAsString() + " at " + Kit.Root;
+}
+
+/// Only a compile shows that the headers and the programs go together.
+Expected<std::string> tryCompiler(RunOptions Options, const Toolkit &Kit,
+                                  CompilerKind Compiler) {
+  Expected<ScratchDir> Folder = ScratchDir::create();
+  if (!Folder)
+    return Folder.takeError();
+  Expected<std::string> File =
+      Folder->write("trial.cu", "__global__ void trial(int *P) { *P = 1; }\n");
+  if (!File)
+    return File.takeError();
+  Options.Files = {*File};
+  Options.Archs = {Target{80}};
+  Options.Compiler = Compiler;
+  Options.ToolkitRoot = Kit.Root;
+  Options.Config.Config = "{}";
+  Expected<RunResult> Run = analyse(Options);
+  if (!Run)
+    return Run.takeError();
+  if (!Run->Problems.empty())
+    return createStringError(Run->Problems.front().Message);
+  return join(Run->Compilers, " and ") + " compiles a kernel";
+}
+
+Expected<std::string> partOfToolkit(const std::string &Path) {
+  if (Path.empty())
+    return createStringError("the toolkit has none");
+  return Path;
+}
+
+/// Debian's names carry the version.
+Expected<std::string> findLlvmProgram(const std::string &Name) {
+  for (const std::string &Each :
+       {Name + "-" + utostr(LLVM_VERSION_MAJOR), Name})
+    if (ErrorOr<std::string> Path = sys::findProgramByName(Each))
+      return *Path;
+  return createStringError("it is not on PATH");
+}
+
+class Checkup {
+public:
+  explicit Checkup(raw_ostream &OS) : OS(OS) {}
+
+  /// Returns whether it is there.
+  bool need(StringRef Name, Expected<std::string> Found, const Twine &Cure) {
+    return print(Name, std::move(Found), "missing", Cure);
+  }
+  void want(StringRef Name, Expected<std::string> Found, StringRef Use,
+            const Twine &Cure) {
+    print(Name, std::move(Found), "optional", "only for " + Use + "; " + Cure);
+  }
+
+private:
+  bool print(StringRef Name, Expected<std::string> Found, StringRef Lack,
+             const Twine &Cure) {
+    bool IsThere = static_cast<bool>(Found);
+    OS << formatv("{0,-9} {1,-16} {2}\n", IsThere ? "ok" : Lack, Name,
+                  IsThere ? *Found : toString(Found.takeError()));
+    if (!IsThere)
+      OS << formatv("{0,-26} {1}\n", "", Cure.str());
+    return IsThere;
+  }
+
+  raw_ostream &OS;
+};
+
+bool checkToolkit(const RunOptions &Asked, bool HasHeaders, Checkup &List) {
+  Expected<Toolkit> Kit = findToolkit(Asked.ToolkitRoot);
+  if (!Kit)
+    return List.need("toolkit", Kit.takeError(), GetToolkit);
+  List.need("toolkit", describe(*Kit), GetToolkit);
+  if (!HasHeaders)
+    return false;
+
+  RunOptions Options;
+  Options.Clang = Asked.Clang;
+  bool Works =
+      List.need("clang", tryCompiler(Options, *Kit, CompilerKind::Clang),
+                GetHostCompiler);
+  constexpr StringLiteral NvccUse = "the figures of builds that use it";
+  if (Kit->Nvcc.empty())
+    List.want("nvcc", partOfToolkit(Kit->Nvcc), NvccUse,
+              "conda-forge has it in cuda-nvcc");
+  else
+    List.want("nvcc", tryCompiler(Options, *Kit, CompilerKind::Nvcc), NvccUse,
+              GetHostCompiler);
+  List.want("nvlink", partOfToolkit(Kit->Nvlink), "code built with -rdc",
+            "conda-forge has it in cuda-nvcc");
+  List.want("NVRTC", partOfToolkit(Kit->NvrtcLibrary), "--compiler=nvrtc",
+            "conda-forge has it in cuda-nvrtc");
+  return Works;
+}
+
+} // namespace
+
+void printVersion(StringRef ToolkitRoot, raw_ostream &OS) {
+  OS << "rure-tidy " RURE_VERSION ", with LLVM " << llvmVersion() << '\n';
+  if (std::optional<Toolkit> Kit = expectedToOptional(findToolkit(ToolkitRoot)))
+    OS << describe(*Kit) << '\n';
+  else
+    OS << "no CUDA toolkit found; see --doctor\n";
+}
+
+bool runDoctor(const RunOptions &Options, raw_ostream &OS) {
+  std::string Major = utostr(LLVM_VERSION_MAJOR);
+  Checkup List(OS);
+  List.need("LLVM", llvmVersion(), "");
+  bool HasHeaders =
+      List.need("clang's headers", findClangResourceDir(),
+                "apt-get install libclang-common-" + Major + "-dev");
+  bool IsReady = checkToolkit(Options, HasHeaders, List);
+  List.want("clangd", findLlvmProgram("clangd"), "rure-clangd",
+            "apt-get install clangd-" + Major);
+  List.want("clang-tidy", findLlvmProgram("clang-tidy"), "the plugin",
+            "apt-get install clang-tidy-" + Major);
+  OS << (IsReady ? "rure-tidy is ready.\n"
+                 : "rure-tidy cannot analyse sources yet.\n");
+  return IsReady;
+}
+
+} // namespace rure
