@@ -47,7 +47,10 @@ void applyGate(Inputs &Run, const RunOptions &Options, RunResult &Result) {
   std::vector<std::string> Files;
   bool HasBudgets = false;
   for (Input &File : Run.All) {
-    Files.push_back(File.Facts.File);
+    // The path of a missing file is as it was typed.
+    SmallString<256> Path(File.Facts.File);
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    Files.emplace_back(Path);
     File.Checked.Drafts.clear();
     HasBudgets |= !File.Config.Budgets.empty();
   }

@@ -38,7 +38,7 @@ private:
   std::string placeText(const Place &Where) const {
     if (Where.File.empty())
       return "";
-    return Places.path(Where.File).str() +
+    return Places.path(Where.File) +
            (Where.Line ? ":" + utostr(Where.Line) : "") + ": ";
   }
 

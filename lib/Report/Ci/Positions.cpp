@@ -17,9 +17,13 @@ std::string percentEncoded(StringRef Text, function_ref<bool(char)> IsSpecial) {
   return Result;
 }
 
-StringRef Positions::path(StringRef File) const {
-  StringRef Rest = File;
-  return Rest.consume_front(Root) && Rest.consume_front("/") ? Rest : File;
+std::string Positions::path(StringRef File) const {
+  // The path of a missing file is as it was typed.
+  SmallString<256> Plain(File);
+  sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  StringRef Rest = Plain;
+  return std::string(
+      Rest.consume_front(Root) && Rest.consume_front("/") ? Rest : Plain.str());
 }
 
 Position Positions::at(clang::SourceLocation Loc) const {

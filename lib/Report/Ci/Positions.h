@@ -17,7 +17,7 @@ public:
   explicit Positions(llvm::StringRef Root) : Root(Root.rtrim('/')) {}
 
   /// Relative to the root if it lies under it, and else absolute.
-  llvm::StringRef path(llvm::StringRef File) const;
+  std::string path(llvm::StringRef File) const;
   /// Nothing for a whole file, and where the file cannot be read.
   std::optional<Position> of(const Place &Where);
   /// Where its text starts and ends.

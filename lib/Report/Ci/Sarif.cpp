@@ -77,7 +77,7 @@ private:
   }
 
   Object artifact(StringRef File) const {
-    StringRef Path = Places.path(File);
+    std::string Path = Places.path(File);
     std::string Uri = percentEncoded(Path, [](char C) {
       return !isAlnum(C) && !StringRef("/-._~").contains(C);
     });
