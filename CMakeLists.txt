@@ -20,6 +20,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -fno-exceptions $<$<BOOL:${RURE_WERROR}>:-Werror>)
 
 include(GNUInstallDirs)
+set(RURE_PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/rure)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Tools)
+# LLVM's libraries need not be where the loader looks.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 include(cmake/FindLLVM22.cmake)
 include(cmake/Layers.cmake)
 
@@ -33,6 +38,8 @@ foreach(tool ${tools})
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   list(APPEND RURE_TOOL_TARGETS ${targets})
 endforeach()
+add_custom_target(rure-tools DEPENDS ${RURE_TOOL_TARGETS})
+include(cmake/Package.cmake)
 
 if(RURE_BUILD_TESTS)
   enable_testing()

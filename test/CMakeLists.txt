@@ -8,8 +8,7 @@ configure_file(unit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
 set(run_tests ${RURE_LIT} -sv --xunit-xml-output=${PROJECT_BINARY_DIR}/test-results.xml
   ${CMAKE_CURRENT_BINARY_DIR}/lit ${CMAKE_CURRENT_BINARY_DIR}/unit)
 get_property(unittests GLOBAL PROPERTY RURE_UNITTESTS)
-add_custom_target(check COMMAND ${run_tests} USES_TERMINAL
-  DEPENDS ${RURE_TOOL_TARGETS} ${unittests})
+add_custom_target(check COMMAND ${run_tests} DEPENDS rure-tools ${unittests} USES_TERMINAL)
 add_test(NAME lit COMMAND ${run_tests})
 
 # Only the tests and users compile these. Listing them here gives clang-tidy

@@ -3,3 +3,6 @@ add_executable(rure-tidy ${sources})
 target_link_libraries(rure-tidy PRIVATE rureEngine rureReport)
 target_precompile_headers(rure-tidy REUSE_FROM rure-pch-support)
 set_property(SOURCE ${sources} PROPERTY COMPILE_DEFINITIONS RURE_VERSION="${PROJECT_VERSION}")
+
+set_target_properties(rure-tidy PROPERTIES EXPORT_NAME tidy)
+install(TARGETS rure-tidy EXPORT rureToolTargets)
