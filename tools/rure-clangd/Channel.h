@@ -1,0 +1,67 @@
+// Messages in the protocol's framing, to the editor or to a child process.
+
+#ifndef RURE_TOOLS_RURE_CLANGD_CHANNEL_H
+#define RURE_TOOLS_RURE_CLANGD_CHANNEL_H
+
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Program.h"
+
+#include <condition_variable>
+#include <cstdio>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+namespace rure::editor {
+
+/// Waits for the next message; nothing once the other side has gone.
+std::optional<std::string> receive(std::FILE *From);
+
+/// Sending never waits for the reader, so it may be done under any lock, and a
+/// side that does not read cannot stall the other. Thread-safe.
+class Outbox {
+public:
+  /// Takes over \p Descriptor.
+  explicit Outbox(int Descriptor);
+  /// Waits until all is written.
+  ~Outbox();
+
+  void sendVerbatim(std::string Message);
+  void send(const llvm::json::Value &Message);
+  void notify(llvm::StringRef Method, llvm::json::Value Params);
+  /// The reader meets the end of its input after what was sent so far.
+  void close();
+
+private:
+  void drain(int Descriptor);
+
+  std::mutex Lock;
+  std::condition_variable Changed;
+  std::deque<std::string> Waiting;
+  bool IsClosed = false;
+  std::thread Writer;
+};
+
+/// A program whose standard input and output are ours. It is expected to end
+/// when its input does, which is also what happens if we are killed.
+class Child {
+public:
+  static llvm::Expected<std::unique_ptr<Child>>
+  start(llvm::ArrayRef<std::string> Command);
+  Child(llvm::sys::procid_t Id, int ToChild, int FromChild);
+  ~Child();
+
+  std::optional<std::string> receive() { return editor::receive(Output); }
+  /// Closes its input and waits. Gives its exit status, or how it died.
+  llvm::Expected<int> finish();
+
+  Outbox Input;
+
+private:
+  llvm::sys::ProcessInfo Process;
+  std::FILE *Output;
+};
+
+} // namespace rure::editor
+
+#endif // RURE_TOOLS_RURE_CLANGD_CHANNEL_H

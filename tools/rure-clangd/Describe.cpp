@@ -1,0 +1,193 @@
+#include "Describe.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace rure::editor {
+namespace {
+
+std::string percent(double Fraction) {
+  return formatv("{0}", std::lround(Fraction * 100));
+}
+
+std::string limitersText(const Occupancy &Result) {
+  std::vector<std::string> Names;
+  for (Limiter Limit : Result.LimitedBy) {
+    Names.push_back(convertToSnakeFromCamelCase(limiterName(Limit)));
+    replace(Names.back(), '_', ' ');
+  }
+  return join(Names, ", ");
+}
+
+std::string figuresText(Target Arch, const KernelPlan &Planned) {
+  if (!Planned.Figures)
+    return Arch.name() + ": " + Planned.Note;
+  const Resources &Uses = Planned.Kernel.Compiled.Uses;
+  const KernelFigures &Figures = *Planned.Figures;
+  std::string Text =
+      formatv("{0}: {1} registers, {2} bytes of shared memory", Arch.name(),
+              Figures.Usage.Registers, Uses.StaticSharedBytes);
+  if (Uses.StackBytes)
+    Text += formatv(", {0} bytes of local memory", Uses.StackBytes);
+  return Text +
+         formatv(" ({0}); up to {1} threads a block; occupancy up to {2}%",
+                 Planned.Kernel.Compiler, largestBlock(Figures.Usage),
+                 percent(Figures.Best.Result.Fraction))
+             .str();
+}
+
+/// One launch site, over its instantiations and callers.
+class LaunchSite {
+public:
+  void add(Target Arch, const KernelPlan &Kernel, const PlannedLaunch &Each) {
+    // The plan assumes a block size where the code leaves it open.
+    if (!Each.Point || !Each.Launch.BlockSize) {
+      HasUnknown = true;
+      return;
+    }
+    const Occupancy &Result = Each.Point->Result;
+    Fractions[Arch].insert(Result.Fraction);
+    bool KnowsShared = Each.Launch.DynamicSharedBytes.has_value();
+    IsUpperBound |= !KnowsShared;
+    Lines.push_back(formatv(
+        "{0} on {1} with {2} threads{3}: {4}%, {5} blocks a multiprocessor, "
+        "limited by {6}",
+        Kernel.Kernel.DisplayName, Arch.name(), *Each.Launch.BlockSize,
+        KnowsShared ? "" : ", before its dynamic shared memory",
+        percent(Result.Fraction), Result.ActiveBlocks, limitersText(Result)));
+  }
+
+  bool isKnown() const { return !Fractions.empty(); }
+
+  /// "occupancy 50%" or "occupancy sm_80 25-50%, sm_86 33%".
+  std::string label() const {
+    std::vector<std::string> Named;
+    std::set<std::string> Distinct;
+    for (const auto &[Arch, Values] : Fractions) {
+      std::string Least = percent(*Values.begin());
+      std::string Most = percent(*Values.rbegin());
+      std::string Figure = IsUpperBound    ? "at most " + Most + "%"
+                           : Least == Most ? Most + "%"
+                                           : Least + "-" + Most + "%";
+      Distinct.insert(Figure);
+      Named.push_back(Arch.name() + " " + Figure);
+    }
+    return "occupancy " +
+           (Distinct.size() == 1 ? *Distinct.begin() : join(Named, ", ")) +
+           (HasUnknown ? " where known" : "");
+  }
+
+  std::string tooltip() const {
+    constexpr size_t MostLines = 12;
+    std::string Text = join(ArrayRef(Lines).take_front(MostLines), "\n");
+    if (Lines.size() > MostLines)
+      Text += formatv("\nand {0} more", Lines.size() - MostLines);
+    return Text;
+  }
+
+private:
+  std::map<Target, std::set<double>> Fractions;
+  std::vector<std::string> Lines;
+  bool IsUpperBound = false, HasUnknown = false;
+};
+
+class Describer {
+public:
+  explicit Describer(const RunOptions &Options)
+      : Source(Options.Files.front()), Texts(Options.Unsaved) {}
+
+  Issue issue(const Finding &Found) {
+    Issue Result{mark({Found.Where, Found.Message}),
+                 Found.Check,
+                 Found.Level == Severity::Error,
+                 {},
+                 {}};
+    for (const Note &Each : Found.Notes)
+      Result.Notes.push_back(mark(Each));
+    for (const Fix &Offered : Found.Fixes) {
+      Result.Fixes.push_back({Offered.Description.Message, Offered.Safe, {}});
+      for (const Edit &Change : Offered.Edits)
+        Result.Fixes.back().Edits.push_back(
+            {Change.File, Extent{Change.Offset, Change.Offset + Change.Length},
+             Change.Text});
+    }
+    return Result;
+  }
+
+  void addFigures(const Plan &Planned, Results &Into) {
+    std::map<std::pair<Place, std::string>, KernelCard> Cards;
+    std::map<std::pair<Place, std::string>, std::set<Place>> Launches;
+    std::map<Place, LaunchSite> Sites;
+    for (const ArchPlan &Arch : Planned.Archs)
+      for (const KernelPlan &Each : Arch.Kernels) {
+        const PlanInputKernel &Kernel = Each.Kernel;
+        if (!Kernel.Where || !Kernel.Identifier)
+          continue;
+        std::pair Key(*Kernel.Where, Kernel.DisplayName);
+        KernelCard &Card = Cards[Key];
+        Card.Identifier = *Kernel.Identifier;
+        Card.Name = Kernel.DisplayName;
+        Card.Lines.push_back(figuresText(Arch.Arch, Each));
+        for (const PlannedLaunch &Launch : Each.Launches) {
+          Launches[Key].insert(Launch.Launch.Where);
+          Sites[Launch.Launch.Where].add(Arch.Arch, Each, Launch);
+        }
+      }
+    for (auto &[Key, Card] : Cards) {
+      Card.Places.push_back(mark({Key.first, ""}));
+      for (const Place &Where : Launches[Key])
+        Card.Places.push_back(mark({Where, ""}));
+      Into.Kernels.push_back(std::move(Card));
+    }
+    for (const auto &[Where, Site] : Sites)
+      if (Site.isKnown())
+        Into.Hints.push_back({mark({Where, Site.label()}), Site.tooltip()});
+  }
+
+  /// Covers the word at the place. What has no line goes before the first.
+  Mark mark(const Note &What) {
+    const Place &Where = What.Where;
+    const std::string &File = Where.File.empty() ? Source : Where.File;
+    if (Where.Line == 0)
+      return {File, Extent(), What.Message};
+    StringRef Text = textOf(File);
+    size_t Begin = offsetOf(
+        Text, lsp::Position(Where.Line - 1, std::max(Where.Column, 1U) - 1),
+        Encoding::Utf8);
+    size_t End = wordAround(Text, Begin).End;
+    return {File,
+            Extent{Begin, End == Begin ? lineAround(Text, Begin).End : End},
+            What.Message};
+  }
+
+private:
+  StringRef textOf(const std::string &File) {
+    auto [Known, IsNew] = Texts.try_emplace(File);
+    if (IsNew)
+      if (auto Buffer = MemoryBuffer::getFile(File))
+        Known->second = (*Buffer)->getBuffer();
+    return Known->second;
+  }
+
+  std::string Source;
+  std::map<std::string, std::string> Texts;
+};
+
+} // namespace
+
+Results describe(RunResult Run, const RunOptions &Options) {
+  Describer Words(Options);
+  Results Found;
+  for (const Finding &Each : Run.Findings)
+    Found.Issues.push_back(Words.issue(Each));
+  for (const Note &Each : Run.Remarks)
+    Found.Remarks.push_back(Words.mark(Each));
+  Words.addFigures(cantFail(makePlan(std::move(Run.Plan), {})), Found);
+  Found.Problem =
+      join(map_range(Run.Problems, std::mem_fn(&Note::Message)), "; ");
+  Found.IsWhole = Run.Counts.FilesSkipped == 0;
+  return Found;
+}
+
+} // namespace rure::editor

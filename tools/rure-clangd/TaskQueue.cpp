@@ -1,0 +1,111 @@
+#include "TaskQueue.h"
+
+using namespace llvm;
+
+namespace rure::editor {
+
+TaskQueue::TaskQueue(std::vector<std::string> WorkerCommand)
+    : WorkerCommand(std::move(WorkerCommand)), Server(&TaskQueue::serve, this) {
+}
+
+TaskQueue::~TaskQueue() {
+  {
+    std::lock_guard Guard(Lock);
+    IsStopping = true;
+    interrupt();
+    Changed.notify_one();
+  }
+  Server.join();
+}
+
+void TaskQueue::addFirst(Task Urgent) {
+  std::lock_guard Guard(Lock);
+  remove(Urgent.Key);
+  if (Running)
+    Waiting.push_front(*Running);
+  interrupt();
+  Waiting.push_front(std::move(Urgent));
+  Changed.notify_one();
+}
+
+void TaskQueue::addLast(Task Later) {
+  std::lock_guard Guard(Lock);
+  remove(Later.Key);
+  Waiting.push_back(std::move(Later));
+  Changed.notify_one();
+}
+
+void TaskQueue::cancel(StringRef Key) {
+  std::lock_guard Guard(Lock);
+  remove(Key);
+}
+
+void TaskQueue::remove(StringRef Key) {
+  Waiting.remove_if([&](const Task &Each) { return Each.Key == Key; });
+  if (Running && Running->Key == Key)
+    interrupt();
+}
+
+void TaskQueue::interrupt() {
+  Running.reset();
+  if (Worker)
+    Worker->Input.close();
+}
+
+void TaskQueue::serve() {
+  std::unique_lock Guard(Lock);
+  while (!IsStopping) {
+    if (Waiting.empty()) {
+      Changed.wait(Guard);
+    } else if (auto Due = Waiting.front().NotBefore;
+               Due > std::chrono::steady_clock::now()) {
+      Changed.wait_until(Guard, Due);
+    } else {
+      Task Next = std::move(Waiting.front());
+      Waiting.pop_front();
+      Running = Next;
+      Expected<json::Value> Answer = run(Next, Guard);
+      bool IsWanted = std::exchange(Running, std::nullopt).has_value();
+      Guard.unlock();
+      if (IsWanted)
+        Next.OnAnswer(std::move(Answer));
+      else
+        consumeError(Answer.takeError());
+      Guard.lock();
+    }
+  }
+}
+
+/// \p Guard is held before and after, and never while waiting.
+Expected<json::Value> TaskQueue::run(const Task &Next,
+                                     std::unique_lock<std::mutex> &Guard) {
+  Guard.unlock();
+  Expected<std::unique_ptr<Child>> Started = Child::start(WorkerCommand);
+  if (Started)
+    (*Started)->Input.send(Next.Request());
+  Guard.lock();
+  if (!Started)
+    return Started.takeError();
+  Worker = Started->get();
+  if (!Running)
+    interrupt();
+
+  Guard.unlock();
+  std::optional<std::string> Answer = (*Started)->receive();
+  Expected<int> Status = (*Started)->finish();
+  Guard.lock();
+  Worker = nullptr;
+
+  std::string Ending = Status ? "it ended with status " + itostr(*Status)
+                              : toString(Status.takeError());
+  if (!Answer)
+    return createStringError("the analysis crashed: " + Ending);
+  Expected<json::Value> Parsed = json::parse(*Answer);
+  if (Parsed)
+    if (const json::Object *Fields = Parsed->getAsObject())
+      if (std::optional<StringRef> Cause = Fields->getString("error"))
+        return createStringError(*Cause);
+  return Parsed;
+}
+
+} // namespace rure::editor

@@ -1,0 +1,56 @@
+// Runs the worker's tasks one at a time, each in a process of its own.
+
+#ifndef RURE_TOOLS_RURE_CLANGD_TASKQUEUE_H
+#define RURE_TOOLS_RURE_CLANGD_TASKQUEUE_H
+
+#include "Channel.h"
+
+#include <chrono>
+#include <functional>
+#include <list>
+
+namespace rure::editor {
+
+struct Task {
+  /// A task takes the place of a waiting or running one with the same key.
+  std::string Key;
+  /// Both are called on the queue's thread, which holds no lock then. An answer
+  /// may still come just after its task was replaced.
+  std::function<llvm::json::Value()> Request;
+  std::function<void(llvm::Expected<llvm::json::Value>)> OnAnswer;
+  std::chrono::steady_clock::time_point NotBefore = {};
+};
+
+/// Thread-safe.
+class TaskQueue {
+public:
+  explicit TaskQueue(std::vector<std::string> WorkerCommand);
+  /// Ends the running task, and waits until it has cleaned up.
+  ~TaskQueue();
+
+  /// A running task makes way, and is started again afterwards.
+  void addFirst(Task Urgent);
+  void addLast(Task Later);
+  void cancel(llvm::StringRef Key);
+
+private:
+  void serve();
+  llvm::Expected<llvm::json::Value> run(const Task &Next,
+                                        std::unique_lock<std::mutex> &Guard);
+  void remove(llvm::StringRef Key);
+  void interrupt();
+
+  std::vector<std::string> WorkerCommand;
+  std::mutex Lock;
+  std::condition_variable Changed;
+  std::list<Task> Waiting;
+  /// Nothing once its answer is no longer wanted.
+  std::optional<Task> Running;
+  Child *Worker = nullptr;
+  bool IsStopping = false;
+  std::thread Server;
+};
+
+} // namespace rure::editor
+
+#endif // RURE_TOOLS_RURE_CLANGD_TASKQUEUE_H

@@ -1,0 +1,256 @@
+#include "Workspace.h"
+
+using namespace llvm;
+
+namespace rure::editor {
+namespace {
+
+/// Shorter than most pauses, and longer than the gap between two keystrokes.
+constexpr std::chrono::milliseconds TypingPause(120);
+
+std::string includerKey(const Document &Header) {
+  return "includer of " + Header.Path;
+}
+
+void addFilesWithDiagnostics(const Results &Found,
+                             std::set<std::string> &Files) {
+  for (const Issue &Each : Found.Issues)
+    Files.insert(Each.Message.File);
+  for (const Mark &Each : Found.Remarks)
+    Files.insert(Each.File);
+}
+
+/// The worker's answer, with the texts that it was given or read.
+Results readResults(
+    Expected<json::Value> Answer,
+    const std::map<std::string, std::shared_ptr<const std::string>> &Given) {
+  Results Found;
+  json::Path::Root Root;
+  if (!Answer)
+    Found.Problem = asUtf8(toString(Answer.takeError()));
+  else if (!fromJSON(*Answer, Found, Root))
+    Found.Problem = "rure-clangd has changed on disk; restart it";
+  Found.forEachMark([&](Mark &Each) {
+    auto [Text, IsNew] = Found.Texts.try_emplace(Each.File);
+    if (auto Buffer = Given.find(Each.File); IsNew && Buffer != Given.end())
+      Text->second = *Buffer->second;
+    else if (IsNew)
+      if (auto Saved = MemoryBuffer::getFile(Each.File))
+        Text->second = (*Saved)->getBuffer();
+    if (Each.Where && Each.Where->End > Text->second.size())
+      Each.Where.reset();
+  });
+  // An editor that opens one of these will not count its byte order mark.
+  for (const auto &[File, Text] : Found.Texts)
+    if (StringRef Rest = Text;
+        !Given.contains(File) && Rest.consume_front("\xEF\xBB\xBF"))
+      Found.rebase(File, Rest);
+  return Found;
+}
+
+} // namespace
+
+Document *Workspace::find(const std::string &Path) {
+  auto Found = Documents.find(Path);
+  return Found == Documents.end() ? nullptr : &Found->second;
+}
+
+json::Object Workspace::request(StringRef Task, StringRef File) const {
+  return json::Object{{"task", Task.str()},
+                      {"file", File.str()},
+                      {"databaseDir", DatabaseDir},
+                      {"fallbackFlags", FallbackFlags}};
+}
+
+void Workspace::open(Document Opened) {
+  // From now on its findings go to the name that it is open under.
+  if (Opened.Path != Opened.RealPath && !find(Opened.RealPath) &&
+      !presenter(Opened.RealPath).diagnostics().empty())
+    send(uriOf(Opened.RealPath), {}, std::nullopt);
+  Document &Doc = Documents[Opened.Path];
+  Doc = std::move(Opened);
+  for (SourceState &State : make_second_range(Sources))
+    State.Found.rebase(Doc.RealPath, *Doc.Text);
+  // An editor restores its unsaved buffers when it starts.
+  if (auto Saved = MemoryBuffer::getFile(Doc.RealPath);
+      isHeader(Doc.Path) && Saved && (*Saved)->getBuffer() != *Doc.Text)
+    reanalyseOthers(Doc);
+  if (!Doc.IsCuda)
+    return;
+  if (isHeader(Doc.Path))
+    return chooseSource(Doc);
+  for (const Document &Other : make_second_range(Documents))
+    if (Other.Source == Other.RealPath && isHeader(Other.Path))
+      chooseSource(Other);
+  setSource(Doc, Doc.RealPath);
+}
+
+void Workspace::change(Document &Changed, const json::Array &Changes) {
+  for (const json::Value &Each : Changes)
+    if (const json::Object *Change = Each.getAsObject())
+      Changed.apply(*Change, Client.Units, [&](const Splice &Step) {
+        for (SourceState &State : make_second_range(Sources)) {
+          // They differ only where a file is open under two names.
+          State.Found.rebase(Changed.RealPath, Step.Before);
+          State.Found.follow(Changed.RealPath, Step);
+        }
+      });
+  reanalyseOthers(Changed);
+  if (!Changed.Source.empty()) {
+    Sources[Changed.Source].IsCurrent = false;
+    analyse(Changed.Source, Haste::AfterPause);
+  }
+}
+
+/// The database, the configuration or a file that is not open may have changed.
+void Workspace::save(Document &Saved) {
+  Saved.IsDirty = false;
+  for (const auto &[Source, State] : Sources)
+    if (!State.Awaited)
+      analyse(Source, Haste::WhenIdle);
+  for (const Document &Each : make_second_range(Documents))
+    if (Each.IsCuda && isHeader(Each.Path) && !Each.Source.empty())
+      chooseSource(Each);
+}
+
+void Workspace::close(Document &Closed) {
+  Tasks.cancel(includerKey(Closed));
+  Document Gone = std::move(Closed);
+  Documents.erase(Gone.Path);
+  dropUnusedSources();
+  if (Gone.IsDirty)
+    reanalyseOthers(Gone);
+  if (Gone.IsDirty && Sources.contains(Gone.Source)) {
+    Sources[Gone.Source].IsCurrent = false;
+    analyse(Gone.Source, Haste::WhenIdle);
+  }
+}
+
+/// Which sources read a file is not known, but the cache makes the others
+/// cheap.
+void Workspace::reanalyseOthers(const Document &Changed) {
+  for (auto &[Source, State] : Sources)
+    if (Source != Changed.Source &&
+        (isHeader(Changed.Path) ||
+         State.Found.Texts.contains(Changed.RealPath))) {
+      State.IsCurrent = false;
+      analyse(Source, Haste::WhenIdle);
+    }
+}
+
+void Workspace::chooseSource(const Document &Header) {
+  json::Array Open;
+  for (const Document &Each : make_second_range(Documents))
+    if (Each.IsCuda && !isHeader(Each.Path))
+      Open.push_back(asUtf8(Each.RealPath));
+  json::Object Asked = request("includer", Header.Path);
+  Asked["sources"] = std::move(Open);
+  Task Search{includerKey(Header), [Asked] { return json::Object(Asked); },
+              [this, Path = Header.Path](Expected<json::Value> Answer) {
+                // The analysis will meet the same error, and say it.
+                std::optional<json::Value> Named =
+                    expectedToOptional(std::move(Answer));
+                std::lock_guard Guard(Lock);
+                if (Document *Doc = find(Path))
+                  setSource(*Doc, Named && Named->getAsString()
+                                      ? Named->getAsString()->str()
+                                      : Doc->RealPath);
+              }};
+  if (Header.Source.empty())
+    Tasks.addFirst(std::move(Search));
+  else
+    Tasks.addLast(std::move(Search));
+}
+
+void Workspace::setSource(Document &Doc, const std::string &Source) {
+  if (Doc.Source == Source)
+    return;
+  Doc.Source = Source;
+  analyse(Source, Haste::Now);
+  dropUnusedSources();
+}
+
+void Workspace::dropUnusedSources() {
+  std::set<std::string> Affected;
+  std::erase_if(Sources, [&](const auto &Entry) {
+    if (any_of(make_second_range(Documents),
+               [&](const Document &Doc) { return Doc.Source == Entry.first; }))
+      return false;
+    Tasks.cancel(Entry.first);
+    addFilesWithDiagnostics(Entry.second.Found, Affected);
+    return true;
+  });
+  for (const std::string &File : Affected)
+    publish(File);
+}
+
+void Workspace::analyse(const std::string &Source, Haste When) {
+  uint64_t Serial = ++LastSerial;
+  Sources[Source].Awaited = Serial;
+  Buffers Given;
+  json::Object Asked;
+  for (const Document &Doc : make_second_range(Documents)) {
+    Given[Doc.RealPath] = Doc.Text;
+    // The project is looked for from the path that clangd was given.
+    if (Doc.Source == Source && (Asked.empty() || Doc.RealPath == Source))
+      Asked = request("analyse", Doc.Path);
+  }
+  Asked["source"] = asUtf8(Source);
+
+  auto Request = [Asked, Given] {
+    json::Object Whole = Asked, Texts;
+    for (const auto &[File, Text] : Given)
+      Texts[asUtf8(File)] = *Text;
+    Whole["buffers"] = std::move(Texts);
+    return Whole;
+  };
+  auto OnAnswer = [this, Source, Serial, Given](Expected<json::Value> Answer) {
+    Results Fresh = readResults(std::move(Answer), Given);
+    std::lock_guard Guard(Lock);
+    if (auto State = Sources.find(Source);
+        State != Sources.end() && State->second.Awaited == Serial)
+      accept(Source, std::move(Fresh));
+  };
+  Task Run{Source, Request, OnAnswer};
+  if (When != Haste::Now)
+    Run.NotBefore = std::chrono::steady_clock::now() + TypingPause;
+  if (When == Haste::WhenIdle)
+    Tasks.addLast(std::move(Run));
+  else
+    Tasks.addFirst(std::move(Run));
+}
+
+void Workspace::accept(const std::string &Source, Results Fresh) {
+  SourceState &State = Sources[Source];
+  State.Awaited.reset();
+  State.Problem = Fresh.Problem;
+  std::set<std::string> Affected;
+  addFilesWithDiagnostics(State.Found, Affected);
+  // Half-typed code keeps what the last whole code was given.
+  if (Fresh.IsWhole || !State.Found.IsWhole) {
+    for (const Document &Doc : make_second_range(Documents))
+      Fresh.rebase(Doc.RealPath, *Doc.Text);
+    bool HasHints = !State.Found.Hints.empty() || !Fresh.Hints.empty();
+    State.Found = std::move(Fresh);
+    State.IsCurrent = true;
+    if (HasHints && Client.RefreshesHints)
+      Editor.send(
+          json::Object{{"jsonrpc", "2.0"},
+                       {"id", RequestPrefix.str() + utostr(++LastSerial)},
+                       {"method", "workspace/inlayHint/refresh"}});
+  }
+  addFilesWithDiagnostics(State.Found, Affected);
+  for (const Document &Doc : make_second_range(Documents))
+    if (Doc.Source == Source)
+      Affected.insert(Doc.RealPath);
+  for (const std::string &File : Affected)
+    publish(File);
+  for (const Document &Doc : make_second_range(Documents))
+    if (Doc.Source == Source)
+      Editor.notify("$/rure/analysed",
+                    json::Object{{"uri", Doc.Uri},
+                                 {"version", Doc.Version},
+                                 {"complete", State.Problem.empty()}});
+}
+
+} // namespace rure::editor
