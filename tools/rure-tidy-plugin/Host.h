@@ -1,0 +1,35 @@
+// What the clang-tidy that loaded us was asked to do.
+//
+// A check is told only of the parse that clang-tidy made, which is of one side
+// and one architecture. rure-tidy needs the command that it came from.
+
+#ifndef RURE_TOOLS_RURE_TIDY_PLUGIN_HOST_H
+#define RURE_TOOLS_RURE_TIDY_PLUGIN_HOST_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rure::plugin {
+
+/// Whether a flag such as --fix is set.
+bool isSet(llvm::StringRef Flag);
+/// The value of an option such as --header-filter, if it was given.
+std::optional<std::string> valueOf(llvm::StringRef Option);
+
+/// The words after "--", if there is one.
+std::optional<std::vector<std::string>> fixedFlags();
+/// Those of --extra-arg or --extra-arg-before.
+std::vector<std::string> extraArguments(llvm::StringRef Option);
+
+/// The compile_commands.json or compile_flags.txt that clang-tidy chose.
+std::optional<std::string> databaseFile();
+
+/// The words of the database's nvcc commands that clang's driver would refuse.
+std::vector<std::string> wordsOnlyNvccKnows();
+
+} // namespace rure::plugin
+
+#endif // RURE_TOOLS_RURE_TIDY_PLUGIN_HOST_H

@@ -1,0 +1,168 @@
+// The clang-tidy module. It runs rure-tidy once for a file, and relays it.
+
+#include "Host.h"
+#include "Tool.h"
+
+#include "clang-tidy/ClangTidy.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace rure::plugin {
+namespace {
+
+const std::vector<std::string> &allChecks() {
+  static const std::vector<std::string> Names = llvm::ExitOnError(
+      "rure-tidy-plugin: ", /*DefaultErrorExitCode=*/2)(listChecks());
+  return Names;
+}
+
+/// Passes on all but errors and their notes.
+class WithoutErrors : public DiagnosticConsumer {
+public:
+  explicit WithoutErrors(DiagnosticConsumer &Next) : Next(Next) {}
+
+  void EndSourceFile() override { Next.EndSourceFile(); }
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level != DiagnosticsEngine::Note)
+      IsDropping = Level >= DiagnosticsEngine::Error;
+    if (!IsDropping)
+      Next.HandleDiagnostic(Level, Info);
+  }
+
+private:
+  DiagnosticConsumer &Next;
+  bool IsDropping = false;
+};
+
+class Relay {
+public:
+  Relay(ClangTidyContext &Context, SourceManager &Sources)
+      : Context(Context), Sources(Sources) {}
+
+  void finding(const tooling::Diagnostic &Found) {
+    // After any error, --fix would refuse to make the fix for it.
+    bool IsError = Found.DiagLevel == tooling::Diagnostic::Error &&
+                   (!isSet("fix") || isSet("fix-errors"));
+    say(Found.DiagnosticName, Found.Message,
+        IsError ? DiagnosticIDs::Error : DiagnosticIDs::Warning);
+    for (const tooling::DiagnosticMessage &Note : Found.Notes)
+      say(Found.DiagnosticName, Note, DiagnosticIDs::Note);
+  }
+
+  /// An error, which no choice of checks can hide.
+  void problem(StringRef Cause) {
+    Context.diag("rure-tidy",
+                 Sources.getLocForStartOfFile(Sources.getMainFileID()),
+                 "not analysed in full: %0", DiagnosticIDs::Error)
+        << Cause;
+  }
+
+private:
+  void say(StringRef Check, const tooling::DiagnosticMessage &What,
+           DiagnosticIDs::Level Level) {
+    SourceLocation Where = locate(What.FilePath, What.FileOffset);
+    DiagnosticBuilder Builder = Where.isValid()
+                                    ? Context.diag(Check, Where, "%0", Level)
+                                    : Context.diag(Check, "%0", Level);
+    Builder << What.Message;
+    for (const auto &InFile : What.Fix)
+      for (const tooling::Replacement &Change : InFile.second) {
+        SourceLocation Start = locate(Change.getFilePath(), Change.getOffset());
+        Builder << FixItHint::CreateReplacement(
+            CharSourceRange::getCharRange(
+                Start, Start.getLocWithOffset(Change.getLength())),
+            Change.getReplacementText());
+      }
+  }
+
+  /// clang-tidy's own parse may never enter a header that the build does.
+  SourceLocation locate(StringRef Path, unsigned Offset) {
+    OptionalFileEntryRef File =
+        Sources.getFileManager().getOptionalFileRef(Path);
+    if (!File)
+      return {};
+    return Sources.getComposedLoc(
+        Sources.getOrCreateFileID(*File, SrcMgr::C_User), Offset);
+  }
+
+  ClangTidyContext &Context;
+  SourceManager &Sources;
+};
+
+/// clang-tidy makes one for each enabled name. The first does the work of all.
+class Check : public ClangTidyCheck {
+public:
+  Check(StringRef Name, ClangTidyContext *Context)
+      : ClangTidyCheck(Name, Context), Name(Name), Context(*Context) {}
+
+  bool isLanguageVersionSupported(const LangOptions &Language) const override {
+    // clang takes a .cuh file for C++.
+    return !Language.HIP &&
+           (Language.CUDA || Context.getCurrentFile().ends_with(".cuh"));
+  }
+
+  /// The one call that a check gets before the parse.
+  void registerPPCallbacks(const SourceManager &, Preprocessor *Macros,
+                           Preprocessor *) override {
+    std::vector<std::string> Enabled;
+    llvm::copy_if(allChecks(), std::back_inserter(Enabled),
+                  [&](StringRef Each) { return Context.isCheckEnabled(Each); });
+    if (Enabled.front() != Name)
+      return;
+
+    SmallString<256> File(Context.getCurrentFile());
+    Macros->getFileManager().makeAbsolutePath(File);
+    Relay Out(Context, Macros->getSourceManager());
+    Expected<Report> Result = analyse(File, Enabled, Context.getOptions());
+    if (!Result)
+      return Out.problem(toString(Result.takeError()));
+    for (const tooling::Diagnostic &Found : Result->Findings)
+      Out.finding(Found);
+    for (const std::string &Cause : Result->Problems)
+      Out.problem(Cause);
+    for (const std::string &Remark : Result->Remarks)
+      llvm::errs() << Remark << '\n';
+
+    // The file compiles, so clang-tidy's errors come of not knowing nvcc's
+    // dialect. They matter only to checks that read its AST.
+    DiagnosticsEngine &Parse = Macros->getDiagnostics();
+    if (Result->Problems.empty() &&
+        getCheckNames(Context.getOptions(),
+                      Context.canEnableAnalyzerAlphaCheckers(),
+                      Context.canExperimentalCustomChecks())
+                .size() == Enabled.size())
+      Parse.setClient(new WithoutErrors(*Parse.getClient()));
+  }
+
+private:
+  std::string Name;
+  ClangTidyContext &Context;
+};
+
+class Module : public ClangTidyModule {
+public:
+  void addCheckFactories(ClangTidyCheckFactories &Factories) override {
+    for (const std::string &Name : allChecks())
+      Factories.registerCheck<Check>(Name);
+  }
+
+  ClangTidyOptions getModuleOptions() override {
+    static const std::vector<std::string> Refused = wordsOnlyNvccKnows();
+    ClangTidyOptions Options;
+    if (!Refused.empty())
+      Options.RemovedArgs = Refused;
+    return Options;
+  }
+};
+
+const ClangTidyModuleRegistry::Add<Module>
+    Registration("rure-module",
+                 "Finds CUDA launches that fail or waste the GPU");
+
+} // namespace
+} // namespace rure::plugin
