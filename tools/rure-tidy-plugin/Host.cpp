@@ -1,7 +1,7 @@
 #include "Host.h"
 
 #include "clang/Options/Options.h"
-#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
@@ -30,31 +30,36 @@ template <typename Kind> const Kind *given(StringRef Name) {
                                              : nullptr;
 }
 
-std::optional<std::string> firstSource() {
-  for (cl::Option *Each : cl::SubCommand::getAll().PositionalOpts)
-    if (Each->getNumOccurrences())
-      return static_cast<cl::list<std::string> *>(Each)->front();
-  return std::nullopt;
+std::string absolute(StringRef Path) {
+  SmallString<256> Result(Path);
+  sys::path::make_absolute(StartingFolder, Result);
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return std::string(Result);
 }
 
-void addRefusedWords(const clang::tooling::CompileCommand &Command,
-                     std::set<std::string> &Refused) {
+/// Sorts the words of an nvcc command by whether clang reads them as nvcc does.
+void sortWords(const clang::tooling::CompileCommand &Command,
+               std::set<std::string> &Needed, std::set<std::string> &Others) {
   using namespace clang::options;
-  auto Words = map_to_vector(drop_begin(Command.CommandLine),
+  auto Words = map_to_vector(Command.CommandLine,
                              [](const auto &Word) { return Word.c_str(); });
   unsigned MissingIndex = 0, MissingCount = 0;
   opt::InputArgList Parsed = clang::getDriverOptTable().ParseArgs(
       Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
-  for (const opt::Arg *Each : Parsed) {
-    const opt::Option &Kind = Each->getOption();
-    StringRef Word = Words[Each->getIndex()];
-    // To clang, the value of an option that it does not know is a file.
-    bool IsValue =
-        Kind.matches(OPT_INPUT) && !Word.starts_with("@") &&
-        sys::path::filename(Word) != sys::path::filename(Command.Filename);
-    if (IsValue || Kind.matches(OPT_UNKNOWN) || Kind.hasFlag(Unsupported))
-      Refused.emplace(Word);
-  }
+  for (const opt::Arg *Each : Parsed)
+    if (any_of(std::array{OPT_D, OPT_I, OPT_M_Group, OPT_U, OPT__DASH_DASH,
+                          OPT_driver_mode, OPT_include, OPT_isystem, OPT_o,
+                          OPT_std_EQ, OPT_x},
+               [&](ID Shared) { return Each->getOption().matches(Shared); })) {
+      Needed.emplace(Words[Each->getIndex()]);
+      Needed.insert(Each->getValues().begin(), Each->getValues().end());
+    }
+  Needed.emplace(Words.front());
+  for (StringRef Word : Words)
+    (sys::path::filename(Word) == sys::path::filename(Command.Filename)
+         ? Needed
+         : Others)
+        .emplace(Word);
 }
 
 } // namespace
@@ -89,14 +94,19 @@ std::vector<std::string> extraArguments(StringRef Option) {
   return {};
 }
 
+std::vector<std::string> sources() {
+  std::vector<std::string> Files;
+  for (cl::Option *Each : cl::SubCommand::getAll().PositionalOpts)
+    append_range(Files, map_range(*static_cast<cl::list<std::string> *>(Each),
+                                  absolute));
+  return Files;
+}
+
 std::optional<std::string> databaseFile() {
-  std::optional<std::string> Named = valueOf("p");
-  if (!Named)
-    Named = firstSource();
-  if (!Named || fixedFlags())
+  std::vector<std::string> Files = sources();
+  if (Files.empty() || fixedFlags())
     return std::nullopt;
-  SmallString<256> Start(*Named);
-  sys::path::make_absolute(StartingFolder, Start);
+  std::string Start = absolute(valueOf("p").value_or(Files.front()));
   for (StringRef Folder = Start; !Folder.empty();
        Folder = sys::path::parent_path(Folder))
     for (StringRef Name : {"/compile_commands.json", "/compile_flags.txt"})
@@ -110,22 +120,23 @@ std::vector<std::string> wordsOnlyNvccKnows() {
   std::optional<std::string> File = databaseFile();
   // clang-tidy has said itself what is wrong with it.
   std::string Problem;
-  std::unique_ptr<JSONCompilationDatabase> Database =
-      File ? JSONCompilationDatabase::loadFromFile(*File, Problem,
-                                                   JSONCommandLineSyntax::Gnu)
+  std::unique_ptr<CompilationDatabase> Database =
+      File ? CompilationDatabase::loadFromDirectory(
+                 sys::path::parent_path(*File), Problem)
            : nullptr;
   if (!Database)
     return {};
-  std::set<std::string> Refused, Needed;
-  for (const CompileCommand &Command : Database->getAllCompileCommands())
-    if (!Command.CommandLine.empty() &&
-        sys::path::filename(Command.CommandLine[0]).starts_with("nvcc"))
-      addRefusedWords(Command, Refused);
-    else
-      Needed.insert(Command.CommandLine.begin(), Command.CommandLine.end());
+  std::set<std::string> Needed, Others;
+  for (const std::string &Source : sources())
+    for (const CompileCommand &Command : Database->getCompileCommands(Source))
+      if (!Command.CommandLine.empty() &&
+          sys::path::filename(Command.CommandLine[0]).starts_with("nvcc"))
+        sortWords(Command, Needed, Others);
+      else
+        Needed.insert(Command.CommandLine.begin(), Command.CommandLine.end());
   // clang-tidy removes them from every command alike.
   std::vector<std::string> Words;
-  std::ranges::set_difference(Refused, Needed, std::back_inserter(Words));
+  std::ranges::set_difference(Others, Needed, std::back_inserter(Words));
   return Words;
 }
 

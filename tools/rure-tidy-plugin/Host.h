@@ -24,10 +24,12 @@ std::optional<std::vector<std::string>> fixedFlags();
 /// Those of --extra-arg or --extra-arg-before.
 std::vector<std::string> extraArguments(llvm::StringRef Option);
 
+/// The files that were named; absolute.
+std::vector<std::string> sources();
 /// The compile_commands.json or compile_flags.txt that clang-tidy chose.
 std::optional<std::string> databaseFile();
 
-/// The words of the database's nvcc commands that clang's driver would refuse.
+/// The words of their nvcc commands that clang would refuse or mistake.
 std::vector<std::string> wordsOnlyNvccKnows();
 
 } // namespace rure::plugin

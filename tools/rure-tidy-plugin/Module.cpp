@@ -39,6 +39,16 @@ private:
   bool IsDropping = false;
 };
 
+void dropCompileErrors(DiagnosticsEngine &Parse, bool IsFirstCommand) {
+  auto &Collector =
+      static_cast<ClangTidyDiagnosticConsumer &>(*Parse.getClient());
+  // The driver has spoken already, as of a toolkit that it cannot find. That
+  // can be taken back only while no other file's diagnostics are there.
+  if (IsFirstCommand)
+    Collector.take();
+  Parse.setClient(new WithoutErrors(Collector));
+}
+
 class Relay {
 public:
   Relay(ClangTidyContext &Context, SourceManager &Sources)
@@ -73,6 +83,11 @@ private:
     for (const auto &InFile : What.Fix)
       for (const tooling::Replacement &Change : InFile.second) {
         SourceLocation Start = locate(Change.getFilePath(), Change.getOffset());
+        // With a hint from afar, clang prints the line under a wrong number.
+        if (!isSet("fix") && !isSet("fix-errors") && !valueOf("export-fixes") &&
+            Sources.getSpellingLineNumber(Start) !=
+                Sources.getSpellingLineNumber(Where))
+          continue;
         Builder << FixItHint::CreateReplacement(
             CharSourceRange::getCharRange(
                 Start, Start.getLocWithOffset(Change.getLength())),
@@ -115,31 +130,34 @@ public:
     if (Enabled.front() != Name)
       return;
 
+    static bool HasRun = false;
+    bool IsFirstCommand = !std::exchange(HasRun, true) && sources().size() == 1;
     SmallString<256> File(Context.getCurrentFile());
     Macros->getFileManager().makeAbsolutePath(File);
     Relay Out(Context, Macros->getSourceManager());
     Expected<Report> Result = analyse(File, Enabled, Context.getOptions());
     if (!Result)
       return Out.problem(toString(Result.takeError()));
+    // The file compiles, so clang-tidy's errors come of not knowing nvcc's
+    // dialect. They matter only to checks that read its AST.
+    if (Result->Problems.empty() && Enabled.size() == countEnabledChecks())
+      dropCompileErrors(Macros->getDiagnostics(), IsFirstCommand);
     for (const tooling::Diagnostic &Found : Result->Findings)
       Out.finding(Found);
     for (const std::string &Cause : Result->Problems)
       Out.problem(Cause);
     for (const std::string &Remark : Result->Remarks)
       llvm::errs() << Remark << '\n';
-
-    // The file compiles, so clang-tidy's errors come of not knowing nvcc's
-    // dialect. They matter only to checks that read its AST.
-    DiagnosticsEngine &Parse = Macros->getDiagnostics();
-    if (Result->Problems.empty() &&
-        getCheckNames(Context.getOptions(),
-                      Context.canEnableAnalyzerAlphaCheckers(),
-                      Context.canExperimentalCustomChecks())
-                .size() == Enabled.size())
-      Parse.setClient(new WithoutErrors(*Parse.getClient()));
   }
 
 private:
+  size_t countEnabledChecks() const {
+    return getCheckNames(Context.getOptions(),
+                         Context.canEnableAnalyzerAlphaCheckers(),
+                         Context.canExperimentalCustomChecks())
+        .size();
+  }
+
   std::string Name;
   ClangTidyContext &Context;
 };
