@@ -15,7 +15,7 @@ set(CPACK_PACKAGE_CONTACT "The rure-tidy maintainers" CACHE STRING "Who answers 
 set(CPACK_PACKAGE_DESCRIPTION
   "Checks kernel launches against the limits of each architecture, offers fixes\n"
   "that it has verified by recompiling, and gates changes in CI. It needs a CUDA\n"
-  "toolkit; rure-tidy --doctor says how to get one.")
+  "toolkit, and rure-tidy --doctor says how to get one.")
 list(JOIN CPACK_PACKAGE_DESCRIPTION "" CPACK_PACKAGE_DESCRIPTION)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
@@ -25,7 +25,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # clang's own headers and the C++ library's are read at run time, and nvcc runs
 # g++. The toolkit is left to the user: its packages have no common name.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++")
+# dpkg-shlibdeps misses libLLVM, which it finds through a link of llvm-dev's.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS clangd-${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS clang-tidy-${LLVM_VERSION_MAJOR})
 include(CPack)

@@ -13,8 +13,8 @@ namespace {
 
 constexpr StringLiteral GetToolkit =
     "install NVIDIA's CUDA toolkit, 12 or 13, which needs no GPU or driver; "
-    "or: micromamba create -p DIR -c conda-forge cuda-nvcc cuda-nvrtc. Then "
-    "set CUDA_PATH to its folder";
+    "or run 'micromamba create -p DIR -c conda-forge cuda-version=13.0 "
+    "cuda-nvcc cuda-nvrtc'. Then set CUDA_PATH to its folder";
 constexpr StringLiteral GetHostCompiler =
     "if the C++ library or compiler is what it lacks: apt-get install g++";
 
