@@ -1,6 +1,7 @@
 # A layer uses only those above it.
 add_subdirectory(Model)
 add_subdirectory(Program)
+add_subdirectory(Cache)
 add_subdirectory(Toolchain)
 add_subdirectory(Scan)
 add_subdirectory(Measure)

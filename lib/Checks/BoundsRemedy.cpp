@@ -70,11 +70,7 @@ std::optional<Remedy> proposeFittingBounds(const KernelOnArch &Kernel) {
   std::optional<Remedy> Proposal =
       proposeBounds(Kernel, Threads, std::nullopt, "makes it fit");
   if (Proposal)
-    Proposal->Judge = [=](const Trial &Result) -> std::optional<std::string> {
-      if (largestBlock(*Result.After.usage()) < Threads)
-        return std::nullopt;
-      return registersAndSpills(Result.After);
-    };
+    Proposal->Aim = Goal{Goal::Kind::Fits, Threads};
   return Proposal;
 }
 
@@ -83,15 +79,8 @@ uint64_t spillStoreBytes(const CompiledKernel &Compiled) {
          Compiled.Uses.CalleeSpillStoreBytes.value_or(0);
 }
 
-bool addsSpills(const Trial &Result) {
-  return spillStoreBytes(Result.After) > spillStoreBytes(Result.Before);
-}
-
-std::string registersAndSpills(const CompiledKernel &Compiled) {
-  uint64_t Spills = spillStoreBytes(Compiled);
-  return llvm::formatv(
-      "{0} registers, {1}", *Compiled.Uses.Registers,
-      Spills ? std::to_string(Spills) + " bytes of spill stores" : "no spills");
+unsigned mostBlocks(const Architecture &Arch, unsigned Threads) {
+  return computeOccupancy(Arch, KernelUsage(), Threads).ActiveBlocks;
 }
 
 } // namespace rure

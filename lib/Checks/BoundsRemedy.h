@@ -22,9 +22,8 @@ std::optional<Remedy> proposeFittingBounds(const KernelOnArch &Kernel);
 std::vector<KernelDeclaration> allDeclarations(const KernelOnArch &Kernel);
 
 uint64_t spillStoreBytes(const CompiledKernel &Compiled);
-bool addsSpills(const Trial &Result);
-/// "64 registers, 548 bytes of spill stores", or "64 registers, no spills".
-std::string registersAndSpills(const CompiledKernel &Compiled);
+/// Of a kernel that uses nothing.
+unsigned mostBlocks(const Architecture &Arch, unsigned Threads);
 
 } // namespace rure
 

@@ -21,23 +21,14 @@ struct DeviceResult {
 };
 
 /// Only decides whether to wait for the scan before compiling.
-bool mentionsKernel(const std::string &File) {
-  auto Text = MemoryBuffer::getFile(File);
-  return Text && (*Text)->getBuffer().contains("__global__");
-}
-
-bool readsBodies(const CheckOptions &Checks) {
-  constexpr StringLiteral Readers[] = {
-      "rure-cooperative-launch", "rure-dynamic-shared-size",
-      "rure-grid-truncation",    "rure-index-overflow",
-      "rure-local-memory",       "rure-low-occupancy"};
-  return any_of(Readers,
-                [&](StringRef Name) { return Checks.Enabled.contains(Name); });
+bool mentionsKernel(const std::string &File, const RunOptions &Options) {
+  return StringRef(readSource(File, Options).value_or(""))
+      .contains("__global__");
 }
 
 class SourceTasks {
 public:
-  SourceTasks(Input &File, const RunOptions &Options, ThreadPoolInterface &Pool)
+  SourceTasks(Input &File, const RunOptions &Options, Scheduler &Pool)
       : File(File), From(*File.From), Options(Options), Pool(Pool),
         What{From, Options} {
     for (Target Virtual : virtualTargets(From))
@@ -45,14 +36,14 @@ public:
   }
 
   void start() {
-    bool IsCertain = mentionsKernel(From.Job.File);
+    bool IsCertain = mentionsKernel(File.Facts.File, Options);
     bool StartsEarly = IsCertain && !Options.UseObjects;
     Pool.async([this, IsCertain, StartsEarly] {
       scan();
       if (!StartsEarly && (IsCertain || hasDeviceCode()) && !takeFromObject())
         measure();
       if (From.Compiler != CompilerKind::Clang && Options.WantsFindings &&
-          !File.FromObject && readsBodies(File.Config.Checks) &&
+          !File.FromObject && needsKernelBodies(File.Config.Checks) &&
           definesKernel(/*System=*/false))
         readBodies();
     });
@@ -134,25 +125,32 @@ private:
     return File.FromObject = true;
   }
 
+  /// Code that never tests the architecture reads alike on all of them.
   void readBodies() {
-    for (DeviceResult &Result : Results)
-      Pool.async([this, &Result] {
-        if (Expected<DeviceFacts> Bodies = What.readBodies(Result.Virtual))
-          Result.Bodies = std::make_shared<DeviceFacts>(std::move(*Bodies));
+    size_t Alike = File.Facts.Host.VariesByArch ? 1 : Results.size();
+    for (size_t First = 0; First != Results.size(); First += Alike)
+      Pool.async([this, Served = MutableArrayRef(Results).slice(First, Alike)] {
+        std::shared_ptr<const DeviceFacts> Bodies;
+        std::string Failure;
+        if (Expected<DeviceFacts> Read = What.readBodies(Served.back().Virtual))
+          Bodies = std::make_shared<DeviceFacts>(std::move(*Read));
         else
-          Result.BodiesFailure = toString(Bodies.takeError());
+          Failure = toString(Read.takeError());
+        for (DeviceResult &Result : Served)
+          std::tie(Result.Bodies, Result.BodiesFailure) =
+              std::tie(Bodies, Failure);
       });
   }
 
   const Source &From;
   const RunOptions &Options;
-  ThreadPoolInterface &Pool;
+  Scheduler &Pool;
   Compilation What;
   std::vector<DeviceResult> Results;
 };
 
 /// A scan that follows calls may itself become a caller worth following.
-void followCalls(std::deque<SourceTasks> &Sources, ThreadPoolInterface &Pool) {
+void followCalls(std::deque<SourceTasks> &Sources, Scheduler &Pool) {
   constexpr unsigned MostRounds = 3;
   std::vector<HostFacts *> Hosts;
   for (SourceTasks &Tasks : Sources)
@@ -168,12 +166,16 @@ void followCalls(std::deque<SourceTasks> &Sources, ThreadPoolInterface &Pool) {
 
 } // namespace
 
-void collectFacts(Inputs &Run, const RunOptions &Options,
-                  ThreadPoolInterface &Pool) {
+void collectFacts(Inputs &Run, const RunOptions &Options, Scheduler &Pool) {
+  Pool.begin("compiling");
   std::deque<SourceTasks> Sources;
+  std::map<const Input *, SourceTasks *> TasksOf;
   for (Input &File : Run.All)
     if (File.From && File.Problem.empty())
-      Sources.emplace_back(File, Options, Pool).start();
+      TasksOf[&File] = &Sources.emplace_back(File, Options, Pool);
+  for (const Input *File : largestFirst(Run))
+    if (SourceTasks *Tasks = TasksOf[File])
+      Tasks->start();
   Pool.wait();
   followCalls(Sources, Pool);
   for (SourceTasks &Tasks : Sources)
@@ -185,8 +187,9 @@ void collectFacts(Inputs &Run, const RunOptions &Options,
 }
 
 bool replaceObjects(Inputs &Run, const WholeProgram &Program,
-                    const RunOptions &Options, ThreadPoolInterface &Pool) {
+                    const RunOptions &Options, Scheduler &Pool) {
   std::set<const Unit *> Needed = unitsThatNeedCompiles(Run, Program, Options);
+  Pool.begin("compiling");
   std::deque<SourceTasks> Sources;
   for (Input &File : Run.All)
     if (File.FromObject && Needed.contains(&File.Facts)) {

@@ -4,20 +4,18 @@
 #define RURE_LIB_ENGINE_COLLECT_H
 
 #include "Input.h"
-
-#include "llvm/Support/ThreadPool.h"
+#include "Scheduler.h"
 
 namespace rure {
 
 /// Scans and measures every source, follows calls between them, and links the
 /// device code. What comes out does not depend on the order of the jobs.
-void collectFacts(Inputs &Run, const RunOptions &Options,
-                  llvm::ThreadPoolInterface &Pool);
+void collectFacts(Inputs &Run, const RunOptions &Options, Scheduler &Pool);
 
 /// Compiles the inputs whose objects lack a figure that one of the drafts
 /// needs. Returns whether there were any.
 bool replaceObjects(Inputs &Run, const WholeProgram &Program,
-                    const RunOptions &Options, llvm::ThreadPoolInterface &Pool);
+                    const RunOptions &Options, Scheduler &Pool);
 
 /// Adds nvcc's figures to an input that has clang's, where there is an nvcc.
 /// Returns whether it did.

@@ -3,6 +3,7 @@
 #include "rure/Measure/Nvrtc.h"
 #include "rure/Measure/Ptxas.h"
 #include "rure/Measure/Symbols.h"
+#include "rure/Program/Serialize.h"
 #include "rure/Toolchain/ClangCommand.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -11,20 +12,74 @@ using namespace llvm;
 
 namespace rure {
 
-static Expected<CompiledPtx>
-compileToPtx(const Compilation &What, Target Virtual, CompilerKind Compiler,
-             std::shared_ptr<const DeviceFacts> &Bodies) {
-  const Source &From = What.From;
-  if (Compiler == CompilerKind::Nvcc)
-    return compileToPtxWithNvcc(From.Job, From.Kit, Virtual, What.Overlays,
-                                What.Options.Clang.Limits);
-  if (Compiler == CompilerKind::Nvrtc)
-    return compileToPtxWithNvrtc(From.Job, From.Kit, Virtual, What.Overlays);
+RURE_MEMBERS(Recipe, Device, Arch, Virtual, CompiledByDriver)
+RURE_MEMBERS(BuildTarget, Arch, Virtual, IsCubin)
 
-  auto Command = clangCommand(From.Job, From.Kit, Virtual, What.Overlays);
+namespace {
+
+using Job = FrontendRequest::Job;
+
+std::vector<Overlay> allOverlays(const Compilation &What) {
+  std::vector<Overlay> All = What.Overlays;
+  for (const Overlay &Buffer : What.From.Unsaved)
+    if (!is_contained(map_range(All, std::mem_fn(&Overlay::File)), Buffer.File))
+      All.push_back(Buffer);
+  return All;
+}
+
+/// All that decides a compile's result, but for the headers.
+auto keyOf(const Compilation &What, StringRef Step, const auto &...More) {
+  const Source &From = What.From;
+  const CompileJob &Job = From.Job;
+  std::vector<std::pair<std::string, std::optional<Digest>>> Texts;
+  if (From.Cache->isOn()) {
+    FileStates &Disk = From.Cache->files();
+    Texts.emplace_back(Job.File, Disk.look(Job.File, true).Contents);
+    for (const Overlay &Each : allOverlays(What))
+      Texts.emplace_back(Each.File,
+                         FileStates().look(Each.Replacement, true).Contents);
+  }
+  return std::tuple(
+      Step, Texts, What.From.Kit.Root, From.Kit.Release,
+      expectedToOptional(clangCommand(Job, From.Kit, std::nullopt)),
+      Job.Targets, More...);
+}
+
+Expected<FrontendAnswer> askClang(const Compilation &What, Job Wanted,
+                                  std::optional<Target> Virtual,
+                                  Provenance &Origin) {
+  const Source &From = What.From;
+  auto Command = clangCommand(From.Job, From.Kit, Virtual, allOverlays(What));
   if (!Command)
     return Command.takeError();
-  Expected<DeviceCode> Code = What.Options.Clang.device(*Command);
+  Expected<FrontendAnswer> Answer = What.Options.Clang.ask(
+      {Wanted, std::move(*Command), From.Preambles, From.Followed});
+  if (Answer)
+    Origin.Read = std::move(Answer->Read);
+  return Answer;
+}
+
+Expected<CompiledPtx> compileToPtx(const Compilation &What, Target Virtual,
+                                   CompilerKind Compiler,
+                                   std::shared_ptr<const DeviceFacts> &Bodies,
+                                   Provenance &Origin) {
+  const Source &From = What.From;
+  if (Compiler != CompilerKind::Clang) {
+    Expected<CompiledPtx> Compiled =
+        Compiler == CompilerKind::Nvrtc
+            ? compileToPtxWithNvrtc(From.Job, From.Kit, Virtual,
+                                    allOverlays(What))
+            : compileToPtxWithNvcc(
+                  From.Job, From.Kit, Virtual, allOverlays(What),
+                  What.Options.Clang.Limits,
+                  From.Cache->writableStore() ? &From.Cache->files() : nullptr);
+    Origin.IsReusable = Compiled && Compiled->Read;
+    if (Origin.IsReusable)
+      Origin.Read = std::move(*Compiled->Read);
+    return Compiled;
+  }
+
+  Expected<FrontendAnswer> Code = askClang(What, Job::Device, Virtual, Origin);
   if (!Code)
     return Code.takeError();
   Bodies = std::make_shared<DeviceFacts>(std::move(Code->Bodies));
@@ -37,57 +92,66 @@ compileToPtx(const Compilation &What, Target Virtual, CompilerKind Compiler,
   return Result;
 }
 
-Expected<HostFacts> Compilation::scanHost() const {
-  auto Command = clangCommand(From.Job, From.Kit, std::nullopt, Overlays);
-  if (!Command)
-    return Command.takeError();
-  Expected<HostFacts> Host = Options.Clang.host(*Command, From.Followed);
-  if (Host && From.Job.HostOnly) {
-    Host->Constants.clear();
-    for (Kernel &Each : Host->Kernels)
-      Each.IsDefined = false;
-  }
-  return Host;
+/// A cubin's line table has paths, and some symbols have a hash of one.
+bool dependsOnPath(const Image &Code, StringRef Ptx) {
+  return (!Code.Cubin.empty() && Ptx.contains("\t.file")) ||
+         any_of(Code.Kernels, [](const CompiledKernel &Each) {
+           StringRef Symbol = Each.Symbol;
+           return Symbol.contains("_GLOBAL__N__") ||
+                  Symbol.contains("_INTERNAL_") ||
+                  Symbol.starts_with("__nv_static_") ||
+                  withoutUnitSuffix(Symbol) != Symbol;
+         });
 }
 
-Expected<DeviceFacts> Compilation::readBodies(Target Virtual) const {
-  auto Command = clangCommand(From.Job, From.Kit, Virtual, Overlays);
-  if (!Command)
-    return Command.takeError();
-  return Options.Clang.bodies(*Command);
+/// Many an edit leaves the PTX as it was.
+Expected<Image> assemble(const Compilation &What, const CompiledPtx &Compiled,
+                         Target Arch) {
+  const Source &From = What.From;
+  const RunOptions &Options = What.Options;
+  return From.Cache->remember<Image>(
+      From.Job.File,
+      std::tie("ptxas", From.Kit.Root, From.Kit.Release, Compiled.Ptx, Arch,
+               Compiled.PtxasFlags, Options.KeepsCubins),
+      [&](Provenance &Origin) {
+        Expected<Image> Code =
+            assemblePtx(From.Kit, Compiled.Ptx, Arch, Compiled.PtxasFlags,
+                        Options.Clang.Limits);
+        if (Code && !Code->Relocatable && !Options.KeepsCubins)
+          Code->Cubin = {};
+        Origin.DependsOnPath = Code && dependsOnPath(*Code, Compiled.Ptx);
+        return Code;
+      });
 }
 
-Expected<std::vector<Build>> Compilation::measure(Target Virtual,
-                                                  CompilerKind Compiler) const {
+Expected<std::vector<Build>>
+compileBuilds(const Compilation &What, Target Virtual, ArrayRef<Recipe> Recipes,
+              CompilerKind Compiler, Provenance &Origin) {
   std::shared_ptr<const DeviceFacts> Bodies;
   Expected<CompiledPtx> Compiled =
-      compileToPtx(*this, Virtual, Compiler, Bodies);
+      compileToPtx(What, Virtual, Compiler, Bodies, Origin);
   if (!Compiled)
     return Compiled.takeError();
 
   std::vector<Build> Builds;
   std::map<Target, Image> Images;
-  for (const Recipe &Wanted : From.Recipes) {
-    if (Wanted.Virtual != Virtual)
-      continue;
+  for (const Recipe &Wanted : Recipes) {
     auto [Assembled, IsNew] = Images.try_emplace(Wanted.Arch);
     Image &Code = Assembled->second;
     if (IsNew && Compiled->Refusals.empty())
-      if (Error Failure =
-              assemblePtx(From.Kit, Compiled->Ptx, Wanted.Arch,
-                          Compiled->PtxasFlags, Options.Clang.Limits)
-                  .moveInto(Code))
+      if (Error Failure = assemble(What, *Compiled, Wanted.Arch).moveInto(Code))
         return Failure;
     Code.Arch = Wanted.Arch;
     Code.Compiler = Compiled->Compiler;
-    if (From.Job.LinkTimeOptimized)
+    if (What.From.Job.LinkTimeOptimized)
       for (CompiledKernel &Each : Code.Kernels) {
         Each.Uses.Registers.reset();
         Each.WhyUnknown = "link-time optimisation compiles it anew";
         Code.Relocatable = false;
       }
-    if (!Code.Relocatable && !Options.KeepsCubins)
+    if (!Code.Relocatable && !What.Options.KeepsCubins)
       Code.Cubin = {};
+    Origin.DependsOnPath |= dependsOnPath(Code, Compiled->Ptx);
 
     Build &Built = Builds.emplace_back();
     Built.Device = Wanted.Device;
@@ -99,6 +163,58 @@ Expected<std::vector<Build>> Compilation::measure(Target Virtual,
       Built.Refused.push_back({Refused.Where, Refused.What});
   }
   return Builds;
+}
+
+} // namespace
+
+Expected<HostFacts> Compilation::scanHost() const {
+  return From.Cache->remember<HostFacts>(
+      From.Job.File, keyOf(*this, "host", From.Followed),
+      [&](Provenance &Origin) -> Expected<HostFacts> {
+        Expected<FrontendAnswer> Answer =
+            askClang(*this, Job::Host, std::nullopt, Origin);
+        if (!Answer)
+          return Answer.takeError();
+        HostFacts &Host = Answer->Host;
+        if (From.Job.HostOnly) {
+          Host.Constants.clear();
+          for (Kernel &Each : Host.Kernels)
+            Each.IsDefined = false;
+        }
+        return std::move(Host);
+      });
+}
+
+Expected<DeviceFacts> Compilation::readBodies(Target Virtual) const {
+  return From.Cache->remember<DeviceFacts>(
+      From.Job.File, keyOf(*this, "bodies", Virtual),
+      [&](Provenance &Origin) -> Expected<DeviceFacts> {
+        Expected<FrontendAnswer> Answer =
+            askClang(*this, Job::Bodies, Virtual, Origin);
+        if (!Answer)
+          return Answer.takeError();
+        return std::move(Answer->Bodies);
+      });
+}
+
+Expected<std::vector<Build>> Compilation::measure(Target Virtual,
+                                                  CompilerKind Compiler) const {
+  std::vector<Recipe> Recipes = From.Recipes;
+  erase_if(Recipes,
+           [&](const Recipe &Each) { return Each.Virtual != Virtual; });
+  std::vector<std::optional<Digest>> Programs;
+  if (Compiler == CompilerKind::Nvcc && From.Cache->isOn())
+    for (const std::string &Path : {From.Kit.Nvcc, nvccHostCompiler(From.Job)})
+      Programs.push_back(From.Cache->files().look(Path, true).Contents);
+  const CompileJob &Job = From.Job;
+  return From.Cache->remember<std::vector<Build>>(
+      Job.File,
+      keyOf(*this, "measure", Compiler, Programs, Recipes, Job.NvccFlags,
+            Job.PtxasFlags, Job.Relocatable, Job.LinkTimeOptimized,
+            Options.KeepsCubins),
+      [&](Provenance &Origin) {
+        return compileBuilds(*this, Virtual, Recipes, Compiler, Origin);
+      });
 }
 
 std::vector<Target> virtualTargets(const Source &From) {

@@ -1,4 +1,5 @@
-// Gets one source's facts and figures from the compilers. Thread-safe.
+// Gets one source's facts and figures from the cache or the compilers.
+// Thread-safe.
 
 #ifndef RURE_LIB_ENGINE_COMPILE_H
 #define RURE_LIB_ENGINE_COMPILE_H
@@ -10,6 +11,7 @@ namespace rure {
 struct Compilation {
   const Source &From;
   const RunOptions &Options;
+  /// Over the source's unsaved buffers.
   llvm::ArrayRef<Overlay> Overlays = {};
 
   llvm::Expected<HostFacts> scanHost() const;

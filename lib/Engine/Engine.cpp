@@ -1,5 +1,6 @@
 #include "rure/Engine/Engine.h"
 
+#include "Checking.h"
 #include "Collect.h"
 #include "Gate/Gate.h"
 #include "Merge.h"
@@ -12,24 +13,26 @@ namespace rure {
 namespace {
 
 template <typename Action>
-void forEachInput(Inputs &Run, ThreadPoolInterface &Pool, Action Act) {
-  for (Input &File : Run.All)
-    Pool.async([&] { Act(File); });
+void forEachInput(Inputs &Run, Scheduler &Pool, Action Act) {
+  for (Input *File : largestFirst(Run))
+    Pool.async([File, &Act] { Act(*File); });
   Pool.wait();
 }
 
 void checkAll(Inputs &Run, const WholeProgram &Program,
-              const RunOptions &Options, ThreadPoolInterface &Pool) {
+              const RunOptions &Options, Scheduler &Pool) {
+  Pool.begin("checking");
+  CachedChecks Checker(Program, *Run.Cache);
   forEachInput(Run, Pool, [&](Input &File) {
     CheckOptions Checks = File.Config.Checks;
     if (!Options.WantsFindings)
       Checks.Enabled.clear();
-    File.Checked = checkUnit(Program, File.Facts, Checks);
+    File.Checked = Checker.check(File.Facts, Checks);
   });
 }
 
 /// Some drafts are worth another compile. Returns whether any facts changed.
-bool deepen(Inputs &Run, const RunOptions &Options, ThreadPoolInterface &Pool) {
+bool deepen(Inputs &Run, const RunOptions &Options, Scheduler &Pool) {
   std::set<const Unit *> Disputable, Spilling;
   for (const Input &File : Run.All)
     for (const Draft &Found : File.Checked.Drafts) {
@@ -38,6 +41,7 @@ bool deepen(Inputs &Run, const RunOptions &Options, ThreadPoolInterface &Pool) {
       if (Found.WantsSpillLines)
         Spilling.insert(Found.Kernel->In);
     }
+  Pool.begin("looking closer");
   std::atomic<bool> Changed = !Spilling.empty();
   forEachInput(Run, Pool, [&](Input &File) {
     if (Disputable.contains(&File.Facts) && addSecondOpinion(File, Options))
@@ -106,7 +110,7 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   Expected<Inputs> Run = gatherInputs(Options);
   if (!Run)
     return Run.takeError();
-  DefaultThreadPool Pool(hardware_concurrency(Options.Jobs));
+  Scheduler Pool(Options);
   collectFacts(*Run, Options, Pool);
 
   std::vector<const Unit *> Units;
@@ -118,14 +122,14 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   checkAll(*Run, Program, Options, Pool);
 
   RunResult Result;
-  Result.Remarks = suppressDrafts(*Run);
+  Result.Remarks = suppressDrafts(*Run, Options);
   while (replaceObjects(*Run, Program, Options, Pool)) {
     checkAll(*Run, Program, Options, Pool);
-    suppressDrafts(*Run);
+    suppressDrafts(*Run, Options);
   }
   if (deepen(*Run, Options, Pool)) {
     checkAll(*Run, Program, Options, Pool);
-    suppressDrafts(*Run);
+    suppressDrafts(*Run, Options);
   }
   Result.Findings = mergeDrafts(
       *Run, verifyRemedies(*Run, Program, Options, Pool, Result.Originals));

@@ -89,7 +89,15 @@ Expected<Paths> preprocess(const Source &From, std::optional<Target> Virtual,
   auto Command = clangCommand(From.Job, From.Kit, Virtual);
   if (!Command)
     return Command.takeError();
-  return Clang.inputs(*Command);
+  Expected<FrontendAnswer> Answer =
+      Clang.ask({FrontendRequest::Job::Inputs, *Command});
+  if (!Answer)
+    return Answer.takeError();
+  Paths Files;
+  for (const FileState &Seen : Answer->Read)
+    if (Seen.Found == FileState::Type::File && Seen.Contents)
+      Files.push_back(Seen.Path);
+  return Files;
 }
 
 } // namespace

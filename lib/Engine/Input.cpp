@@ -2,6 +2,7 @@
 
 #include "BinaryInputs.h"
 #include "HostFiles.h"
+#include "Prepare.h"
 #include "Targets.h"
 #include "rure/Measure/Binary.h"
 #include "rure/Toolchain/Commands.h"
@@ -197,7 +198,42 @@ private:
   std::set<std::string> Seen;
 };
 
+/// Deals the files out in the order of their paths, which is the same on every
+/// machine.
+void keepShard(Inputs &Run, Shard Part) {
+  std::set<std::string> Paths;
+  for (const Input &File : Run.All)
+    Paths.insert(File.Facts.File);
+  unsigned Dealt = 0;
+  std::erase_if(Paths,
+                [&](auto &) { return Dealt++ % Part.Count + 1 != Part.Index; });
+  std::erase_if(Run.All, [&](const Input &File) {
+    return !Paths.contains(File.Facts.File);
+  });
+  Run.IsComplete &= Part.Count == 1;
+}
+
 } // namespace
+
+std::vector<Input *> largestFirst(Inputs &Run) {
+  std::multimap<uint64_t, Input *, std::greater<>> BySize;
+  for (Input &File : Run.All) {
+    uint64_t Size = 0;
+    if (File.From)
+      std::ignore = sys::fs::file_size(File.Facts.File, Size);
+    BySize.emplace(Size, &File);
+  }
+  auto Files = make_second_range(BySize);
+  return {Files.begin(), Files.end()};
+}
+
+std::optional<std::string> readSource(const std::string &File,
+                                      const RunOptions &Options) {
+  if (auto Buffer = Options.Unsaved.find(File); Buffer != Options.Unsaved.end())
+    return Buffer->second;
+  auto Text = MemoryBuffer::getFile(File);
+  return Text ? std::optional((*Text)->getBuffer().str()) : std::nullopt;
+}
 
 Expected<Inputs> gatherInputs(const RunOptions &Options) {
   Gatherer Gathering(Options);
@@ -205,6 +241,10 @@ Expected<Inputs> gatherInputs(const RunOptions &Options) {
     return Failure;
   if (Gathering.Run.All.empty() && Gathering.Run.Problems.empty())
     return createStringError("there is no file to analyse");
+  if (Options.Part)
+    keepShard(Gathering.Run, *Options.Part);
+  if (Error Failure = prepareSources(Gathering.Run, Options))
+    return Failure;
   return std::move(Gathering.Run);
 }
 

@@ -3,6 +3,7 @@
 #ifndef RURE_LIB_ENGINE_INPUT_H
 #define RURE_LIB_ENGINE_INPUT_H
 
+#include "rure/Cache/Memo.h"
 #include "rure/Engine/Config.h"
 #include "rure/Toolchain/Toolkit.h"
 
@@ -25,6 +26,11 @@ struct Source {
   std::vector<Recipe> Recipes;
   /// The functions of other files whose calls its scan records.
   std::vector<std::string> Followed;
+
+  Memo *Cache = nullptr;
+  PreambleOptions Preambles = {};
+  /// The run's unsaved buffers.
+  llvm::ArrayRef<Overlay> Unsaved = {};
 };
 
 struct Input {
@@ -55,7 +61,19 @@ struct Inputs {
   std::set<std::string> Problems;
   /// About the run as a whole.
   std::vector<std::string> Remarks;
+
+  /// What the sources refer to.
+  std::unique_ptr<Memo> Cache;
+  std::unique_ptr<ScratchDir> UnsavedFolder;
+  std::vector<Overlay> Unsaved;
 };
+
+/// The order to start work in, so that no long job is left for the end.
+std::vector<Input *> largestFirst(Inputs &Run);
+
+/// The unsaved buffer, or else the file.
+std::optional<std::string> readSource(const std::string &File,
+                                      const RunOptions &Options);
 
 /// Reads the commands, the configuration and the binaries. Nothing is compiled.
 llvm::Expected<Inputs> gatherInputs(const RunOptions &Options);

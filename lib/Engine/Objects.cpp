@@ -129,7 +129,7 @@ std::set<const Unit *> unitsThatNeedCompiles(const Inputs &Run,
   for (const Input &File : Run.All)
     for (const Draft &Found : File.Checked.Drafts)
       // A remedy is judged by the spills before and after it.
-      if ((Found.Proposal && Found.Proposal->Judge &&
+      if ((Found.Proposal && Found.Proposal->Aim &&
            (Options.WantsFixes || Found.Proposal->Required)) ||
           needsMinimumBlocks(Found))
         for (KernelRef Kernel : Program.kernelsAt((*Found.Kernel)->Where))

@@ -1,5 +1,6 @@
 #include "Recompile.h"
 
+#include "Checking.h"
 #include "Link.h"
 
 using namespace llvm;
@@ -69,8 +70,8 @@ Recompiler::countDrafts(const Input &File, StringRef Check,
   *find(Units, &File.Facts) = &Edited;
   CheckOptions Only = File.Config.Checks;
   Only.Enabled = {Check.str()};
-  return checkUnit(WholeProgram(Units, Program.isComplete()), Edited, Only)
-      .Drafts.size();
+  WholeProgram Joined(Units, Program.isComplete());
+  return CachedChecks(Joined, *Run.Cache).check(Edited, Only).Drafts.size();
 }
 
 } // namespace rure

@@ -13,6 +13,11 @@ namespace {
 
 class NoLint {
 public:
+  explicit NoLint(const std::map<std::string, std::string> &Unsaved) {
+    for (const auto &[File, Text] : Unsaved)
+      Files.replace(File, Text);
+  }
+
   bool covers(const Place &Where, StringRef Check) {
     clang::SourceLocation Loc = Files.locate(Where);
     if (Loc.isInvalid())
@@ -49,11 +54,11 @@ bool isFiltered(const Draft &Found, const FileConfig &Config,
 
 } // namespace
 
-std::vector<Note> suppressDrafts(Inputs &Run) {
+std::vector<Note> suppressDrafts(Inputs &Run, const RunOptions &Options) {
   std::set<std::string> MainFiles;
   for (const Input &File : Run.All)
     MainFiles.insert(File.Facts.File);
-  NoLint Comments;
+  NoLint Comments(Options.Unsaved);
   for (Input &File : Run.All)
     erase_if(File.Checked.Drafts, [&](const Draft &Found) {
       return isFiltered(Found, File.Config, MainFiles) ||

@@ -132,8 +132,9 @@ private:
         const CompiledKernel *Is = New.Figures.find(Kernel->Symbol);
         std::optional<std::string> Text;
         if (Is && Is->Uses.Registers && Was->Uses.Registers)
-          Text = Tried.remedy().Judge({*findArchitecture(New.Device), *Was, *Is,
-                                       Tried.isAbout(Kernel, New.Device)});
+          Text = judge(*Tried.remedy().Aim,
+                       {*findArchitecture(New.Device), *Was, *Is,
+                        Tried.isAbout(Kernel, New.Device)});
         Result.Holds &= Text.has_value();
         // The others matter where they pay for it.
         if (Text && !Text->empty() && Tried.isAbout(Kernel, std::nullopt))
@@ -152,8 +153,8 @@ private:
 } // namespace
 
 VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
-                             const RunOptions &Options,
-                             ThreadPoolInterface &Pool, FileTexts &Originals) {
+                             const RunOptions &Options, Scheduler &Pool,
+                             FileTexts &Originals) {
   std::map<RemedyKey, Candidate> Candidates;
   for (const Input &File : Run.All)
     for (const Draft &Found : File.Checked.Drafts)
@@ -163,10 +164,11 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
   std::map<const Unit *, std::vector<Candidate *>> OnDevice, OnHost;
   for (Candidate &Each : make_second_range(Candidates)) {
     for (const Edit &Change : Each.remedy().Edits)
-      if (auto Text = MemoryBuffer::getFile(Change.File))
-        Originals.try_emplace(Change.File, (*Text)->getBuffer());
+      if (!Originals.contains(Change.File))
+        if (std::optional<std::string> Text = readSource(Change.File, Options))
+          Originals[Change.File] = std::move(*Text);
     std::set<const Unit *> Affected;
-    if (Each.remedy().Judge) {
+    if (Each.remedy().Aim) {
       for (KernelRef Kernel : Program.kernelsAt(Each.kernelPlace()))
         if (Kernel->IsDefined)
           Affected.insert(Kernel.In);
@@ -175,9 +177,10 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
         Affected.insert(&File->Facts);
     }
     for (const Unit *Facts : Affected)
-      (Each.remedy().Judge ? OnDevice : OnHost)[Facts].push_back(&Each);
+      (Each.remedy().Aim ? OnDevice : OnHost)[Facts].push_back(&Each);
   }
 
+  Pool.begin("verifying fixes");
   Recompiler Again{Run, Program, Options, Originals};
   Verifier Trials(Again, Program);
   std::vector<std::shared_future<std::vector<Evidence>>> Results;

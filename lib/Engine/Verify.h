@@ -5,8 +5,7 @@
 
 #include "Edits.h"
 #include "Input.h"
-
-#include "llvm/Support/ThreadPool.h"
+#include "Scheduler.h"
 
 namespace rure {
 
@@ -22,8 +21,7 @@ inline RemedyKey remedyKey(const Draft &Found) {
 /// Tries the proposals of every input's drafts on every architecture, in every
 /// file that compiles the kernel. Puts the text that it edited in \p Originals.
 VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
-                             const RunOptions &Options,
-                             llvm::ThreadPoolInterface &Pool,
+                             const RunOptions &Options, Scheduler &Pool,
                              FileTexts &Originals);
 
 } // namespace rure

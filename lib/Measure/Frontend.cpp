@@ -4,23 +4,27 @@
 #include "rure/Program/Serialize.h"
 #include "rure/Scan/DeviceScan.h"
 #include "rure/Scan/HostScan.h"
-#include "rure/Toolchain/Dialect.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
-#include "clang/Frontend/Utils.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/thread.h"
 
 using namespace llvm;
 
-// The child's arguments are JOB FACTS PTX [FOLLOWED...] -- COMMAND... It
-// writes what the job has for the two files, or prints the cause and fails.
+// The child's arguments are two files. It reads the request from the first, and
+// writes the answer to the second or else prints the cause and fails.
 
 namespace rure {
+
+RURE_MEMBERS(FrontendRequest, Wanted, Command, Preambles, Followed)
+RURE_MEMBERS(FrontendAnswer, Host, Bodies, Ptx, Read)
+
 namespace {
+
+using Job = FrontendRequest::Job;
 
 struct ContextKeeper : clang::ASTConsumer {
   explicit ContextKeeper(clang::ASTContext *&Kept) : Kept(Kept) {}
@@ -29,98 +33,74 @@ struct ContextKeeper : clang::ASTConsumer {
   clang::ASTContext *&Kept;
 };
 
-Error writeFile(StringRef Path, StringRef Contents) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << Contents;
+Error work(const FrontendRequest &Request, ClangRun &Run,
+           FrontendAnswer &Answer) {
+  if (Request.Wanted == Job::Host) {
+    Answer.Host = scanHost(Run, Request.Followed);
     return Error::success();
-  });
-}
-
-Error compileDevice(ArrayRef<std::string> Command, StringRef FactsPath,
-                    std::optional<StringRef> PtxPath) {
+  }
+  if (Request.Wanted == Job::Inputs) {
+    clang::PreprocessOnlyAction Action;
+    return Run.execute(Action);
+  }
   clang::ASTContext *Context = nullptr;
-  DeviceFacts Facts;
   PtxObservers Observers;
   Observers.Ast = [&](clang::CompilerInstance &) {
     return std::make_unique<ContextKeeper>(Context);
   };
   Observers.Optimized = [&](Module &Code) {
-    Facts = scanDevice(*Context, Code);
+    Answer.Bodies = scanDevice(*Context, Code, Run.Roles);
   };
-  if (PtxPath) {
-    Expected<std::string> Ptx = compileToPtx(Command, Observers);
-    if (Error Failure = Ptx ? writeFile(*PtxPath, *Ptx) : Ptx.takeError())
-      return Failure;
-  } else if (Error Failure = compileToOptimizedIr(Command, Observers)) {
-    return Failure;
-  }
-  return writeFile(FactsPath, serialize(Facts));
-}
-
-struct InputCollector : clang::DependencyCollector {
-  bool needSystemDependencies() override { return true; }
-};
-
-/// Writes their names, each ended by a null character.
-Error listInputs(ArrayRef<std::string> Command, StringRef ListPath) {
-  auto Inputs = std::make_shared<InputCollector>();
-  clang::PreprocessOnlyAction Action;
-  if (Error Failure =
-          runClang(Command, Action, [&](clang::CompilerInstance &Compiler) {
-            Compiler.addDependencyCollector(Inputs);
-          }))
-    return Failure;
-  std::string List;
-  for (const std::string &Path : Inputs->getDependencies())
-    if (!isDialectFile(Path))
-      List += Path + '\0';
-  return writeFile(ListPath, List);
+  return Request.Wanted == Job::Bodies
+             ? compileToOptimizedIr(Run, Observers)
+             : compileToPtx(Run, Observers).moveInto(Answer.Ptx);
 }
 
 Error runChild(ArrayRef<std::string> Arguments) {
-  constexpr size_t Fixed = 3;
-  size_t Separator = find(Arguments, "--") - Arguments.begin();
-  if (Separator < Fixed || Separator == Arguments.size())
+  auto Asked = MemoryBuffer::getFile(Arguments.size() == 2 ? Arguments[0] : "");
+  if (!Asked)
     return createStringError(FrontendFlag + " is for rure-tidy's own use");
-  ArrayRef<std::string> Command = Arguments.drop_front(Separator + 1);
-  if (Arguments[0] == "device")
-    return compileDevice(Command, Arguments[1], Arguments[2]);
-  if (Arguments[0] == "bodies")
-    return compileDevice(Command, Arguments[1], std::nullopt);
-  if (Arguments[0] == "inputs")
-    return listInputs(Command, Arguments[1]);
-  ArrayRef<std::string> Followed = Arguments.slice(Fixed, Separator - Fixed);
-  return writeFile(Arguments[1], serialize(scanHost(Command, Followed)));
+  auto Request = deserialize<FrontendRequest>((*Asked)->getBuffer());
+  if (!Request)
+    return Request.takeError();
+  ClangRun Run(Request->Command, Request->Preambles);
+  Run.FreesMemory = false;
+  FrontendAnswer Answer;
+  if (Error Failure = work(*Request, Run, Answer))
+    return Failure;
+  Answer.Read = std::move(Run.Read);
+  return writeToOutput(Arguments[1], [&](raw_ostream &OS) {
+    OS << serialize(Answer);
+    return Error::success();
+  });
 }
 
-/// Leaves the child's files in the folder that it returns.
-Expected<ScratchDir> spawn(const Frontend &Child, StringRef Job,
-                           ArrayRef<std::string> Followed,
-                           ArrayRef<std::string> Command) {
+Expected<FrontendAnswer> spawn(const Frontend &Child,
+                               const FrontendRequest &Request) {
   Expected<ScratchDir> Scratch = ScratchDir::create();
   if (!Scratch)
-    return Scratch;
-  std::vector<std::string> Arguments{Child.Program, FrontendFlag.str(),
-                                     Job.str(), Scratch->path("facts"),
-                                     Scratch->path("ptx")};
-  append_range(Arguments, Followed);
-  Arguments.push_back("--");
-  append_range(Arguments, Command);
-  Expected<ProcessResult> Result = runProcess(Arguments, Child.Limits);
+    return Scratch.takeError();
+  Expected<std::string> Asked = Scratch->write("request", serialize(Request));
+  if (!Asked)
+    return Asked.takeError();
+  Expected<ProcessResult> Result = runProcess(
+      {Child.Program, FrontendFlag.str(), *Asked, Scratch->path("answer")},
+      Child.Limits);
   if (!Result)
-    return createStringError("clang's " + Job +
-                             " pass: " + toString(Result.takeError()));
+    return handleErrors(Result.takeError(), [&](const StringError &Cause) {
+      constexpr StringLiteral Names[] = {"host", "device", "bodies", "inputs"};
+      return createStringError(Cause.convertToErrorCode(),
+                               "clang's " +
+                                   Names[static_cast<int>(Request.Wanted)] +
+                                   " pass: " + Cause.getMessage());
+    });
   if (Result->Status != 0)
     return createStringError(
         StringRef(Result->Output).trim().split('\n').first);
-  return Scratch;
-}
-
-template <typename Facts> Expected<Facts> readFacts(const ScratchDir &Scratch) {
-  Expected<std::string> Text = Scratch.read("facts");
-  if (!Text)
-    return Text.takeError();
-  return deserialize<Facts>(*Text);
+  Expected<std::string> Answer = Scratch->read("answer");
+  if (!Answer)
+    return Answer.takeError();
+  return deserialize<FrontendAnswer>(*Answer);
 }
 
 } // namespace
@@ -142,44 +122,20 @@ int frontendMain(ArrayRef<std::string> Arguments) {
   return Status;
 }
 
-Expected<HostFacts> Frontend::host(ArrayRef<std::string> Command,
-                                   ArrayRef<std::string> Followed) const {
-  Expected<ScratchDir> Scratch = spawn(*this, "host", Followed, Command);
-  if (!Scratch)
-    return Scratch.takeError();
-  return readFacts<HostFacts>(*Scratch);
-}
-
-Expected<DeviceCode> Frontend::device(ArrayRef<std::string> Command) const {
-  Expected<ScratchDir> Scratch = spawn(*this, "device", {}, Command);
-  if (!Scratch)
-    return Scratch.takeError();
-  DeviceCode Code;
-  if (Error Failure = Scratch->read("ptx").moveInto(Code.Ptx))
-    return Failure;
-  if (Error Failure = readFacts<DeviceFacts>(*Scratch).moveInto(Code.Bodies))
-    return Failure;
-  return Code;
-}
-
-Expected<DeviceFacts> Frontend::bodies(ArrayRef<std::string> Command) const {
-  Expected<ScratchDir> Scratch = spawn(*this, "bodies", {}, Command);
-  if (!Scratch)
-    return Scratch.takeError();
-  return readFacts<DeviceFacts>(*Scratch);
-}
-
-Expected<std::vector<std::string>>
-Frontend::inputs(ArrayRef<std::string> Command) const {
-  Expected<ScratchDir> Scratch = spawn(*this, "inputs", {}, Command);
-  if (!Scratch)
-    return Scratch.takeError();
-  Expected<std::string> List = Scratch->read("facts");
-  if (!List)
-    return List.takeError();
-  SmallVector<StringRef> Paths;
-  StringRef(*List).split(Paths, '\0', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  return std::vector<std::string>(Paths.begin(), Paths.end());
+Expected<FrontendAnswer> Frontend::ask(FrontendRequest Request) const {
+  Expected<FrontendAnswer> Answer = spawn(*this, Request);
+  if (Request.Preambles.Folder.empty() ||
+      (Answer && Answer->Host.Error.empty()))
+    return Answer;
+  if (Error Hang = handleErrors(
+          Answer.takeError(), [](std::unique_ptr<StringError> Cause) {
+            return Cause->convertToErrorCode() == std::errc::timed_out
+                       ? Error(std::move(Cause))
+                       : Error::success();
+          }))
+    return Hang;
+  Request.Preambles = {};
+  return spawn(*this, Request);
 }
 
 } // namespace rure

@@ -1,5 +1,7 @@
 #include "rure/Program/WholeProgram.h"
 
+#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -96,6 +98,30 @@ bool WholeProgram::mayLaunchUnseen(KernelRef Named) const {
   // Every file that includes a header has its own copy of a static kernel.
   bool IsPrivate = Named->IsInternal && Named->Where.File == Named.In->File;
   return usesOf(Named).Escapes || !(IsPrivate || IsComplete);
+}
+
+std::vector<std::vector<const Unit *>> WholeProgram::groups() const {
+  llvm::EquivalenceClasses<const Unit *> Joined;
+  auto Join = [&](const auto &Related, const Unit *With) {
+    for (const auto &Each : Related)
+      Joined.unionSets(With, Each.In);
+  };
+  for (const Uses &Known : llvm::make_second_range(All)) {
+    Join(Known.Views, Known.Views.front().In);
+    if (Known.Escapes && !SettingsOfAnyKernel.empty())
+      Joined.unionSets(Known.Views.front().In, SettingsOfAnyKernel.front().In);
+  }
+  if (!SettingsOfAnyKernel.empty())
+    Join(SettingsOfAnyKernel, SettingsOfAnyKernel.front().In);
+  for (const std::vector<KernelRef> &Views :
+       llvm::make_second_range(Definitions))
+    Join(Views, Views.front().In);
+
+  llvm::MapVector<const Unit *, std::vector<const Unit *>> ByLeader;
+  for (const Unit *Each : Units)
+    ByLeader[Joined.getOrInsertLeaderValue(Each)].push_back(Each);
+  auto Parts = llvm::make_second_range(ByLeader);
+  return {Parts.begin(), Parts.end()};
 }
 
 } // namespace rure

@@ -14,6 +14,15 @@ static std::string pathOf(const DIFile &File) {
   return std::string(Path);
 }
 
+Places::Places(const SourceManager &Sources, const LangOptions &Lang,
+               const SourceRoles &Roles)
+    : Sources(Sources), Lang(Lang), Roles(Roles) {
+  for (StringRef Name : Roles.SystemFiles.keys())
+    if (OptionalFileEntryRef File =
+            Sources.getFileManager().getOptionalFileRef(Name))
+      SystemEntries.insert(*File);
+}
+
 const std::string &Places::realPath(StringRef Path) {
   auto [Known, IsNew] = RealPaths.try_emplace(Path);
   if (IsNew) {
@@ -70,9 +79,7 @@ bool Places::isSystem(const DILocation &Loc) {
   if (IsNew)
     if (OptionalFileEntryRef File =
             Sources.getFileManager().getOptionalFileRef(pathOf(*Loc.getFile())))
-      if (FileID Id = Sources.translateFile(*File); Id.isValid())
-        // The end, because a pragma may make it one partway.
-        Known->second = isSystem(Sources.getLocForEndOfFile(Id));
+      Known->second = SystemEntries.contains(*File);
   return Known->second;
 }
 

@@ -4,6 +4,7 @@
 #define RURE_LIB_SCAN_PLACES_H
 
 #include "rure/Program/HostFacts.h"
+#include "rure/Toolchain/ClangRun.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringMap.h"
@@ -13,8 +14,8 @@ namespace rure {
 
 class Places {
 public:
-  Places(const clang::SourceManager &Sources, const clang::LangOptions &Lang)
-      : Sources(Sources), Lang(Lang) {}
+  Places(const clang::SourceManager &Sources, const clang::LangOptions &Lang,
+         const SourceRoles &Roles);
 
   /// Where the user sees it: for code from a macro, the macro's use.
   Place of(clang::SourceLocation Loc);
@@ -38,12 +39,14 @@ public:
 
   const clang::SourceManager &Sources;
   const clang::LangOptions &Lang;
+  const SourceRoles &Roles;
 
 private:
   const std::string &realPath(llvm::StringRef Path);
   bool isSystem(const llvm::DILocation &Loc);
 
   llvm::StringMap<std::string> RealPaths;
+  llvm::DenseSet<const clang::FileEntry *> SystemEntries;
   llvm::DenseMap<const llvm::DIFile *, bool> SystemFiles;
 };
 

@@ -6,7 +6,8 @@
 
 #include "Places.h"
 
-#include "clang/AST/Decl.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -20,9 +21,19 @@ public:
     ShouldVisitImplicitCode = true;
   }
 
+  /// Unlike TraverseAST, it leaves the precompiled system headers on disk.
+  void walk(clang::ASTContext &Context) {
+    if (Where.Roles.PrecompiledDecls)
+      for (clang::Decl *D : Where.Roles.PrecompiledDecls())
+        walkTopLevel(D);
+    for (clang::Decl *D :
+         llvm::to_vector(Context.getTranslationUnitDecl()->noload_decls()))
+      if (!D->isFromASTFile())
+        walkTopLevel(D);
+  }
+
   bool TraverseDecl(clang::Decl *D) override {
-    if (!D || (!llvm::isa<clang::TranslationUnitDecl>(D) &&
-               Where.isSystem(D->getLocation())))
+    if (!D || Where.isSystem(D->getLocation()))
       return true;
     auto *Function = llvm::dyn_cast<clang::FunctionDecl>(D);
     llvm::SaveAndRestore Inside(Enclosing, Function ? Function : Enclosing);
@@ -33,6 +44,14 @@ protected:
   Places &Where;
   /// Null outside every function.
   clang::FunctionDecl *Enclosing = nullptr;
+
+private:
+  void walkTopLevel(clang::Decl *D) {
+    // A lambda's class is reached from its expression.
+    const auto *Class = llvm::dyn_cast<clang::CXXRecordDecl>(D);
+    if (!Class || !Class->isLambda())
+      TraverseDecl(D);
+  }
 };
 
 } // namespace rure

@@ -110,6 +110,23 @@ void addDeviceSide(Arguments &Args, const CompileJob &Job, const Toolkit &Kit,
   defineArchMacros(Args, Device);
 }
 
+/// With one spelling for each -I folder, files can share precompiled headers.
+void addUserFlags(Arguments &Args, const CompileJob &Job) {
+  StringRef Before;
+  for (StringRef Flag : Job.ClangFlags) {
+    StringRef Named = Flag;
+    StringRef Option = Before != "-I" && Named.consume_front("-I") ? "-I" : "";
+    bool IsFolder = !Named.empty() && (Before == "-I" || !Option.empty());
+    SmallString<256> Folder(Named), Real;
+    sys::path::make_absolute(Job.Directory, Folder);
+    if (IsFolder && !sys::fs::real_path(Folder, Real))
+      Args.add(Option + Real);
+    else
+      Args.add(Flag);
+    Before = Flag;
+  }
+}
+
 } // namespace
 
 Expected<std::vector<std::string>> clangCommand(const CompileJob &Job,
@@ -156,7 +173,7 @@ Expected<std::vector<std::string>> clangCommand(const CompileJob &Job,
   if (Job.Relocatable)
     Args.define("__CUDACC_RDC__");
 
-  append_range(Args.List, Job.ClangFlags);
+  addUserFlags(Args, Job);
 
   // Moving /usr/include forward would break the C++ library's #include_next.
   for (const std::string &Dir : Kit.IncludeDirs)

@@ -157,14 +157,17 @@ Expected<ProcessResult> runProcess(ArrayRef<std::string> Command,
   if (!Scratch)
     return Scratch.takeError();
   // Callers read the messages, so those must not be translated.
+  // Large pages save a compiler most of its page faults.
   std::vector<std::string> Settings = {"TMPDIR=" + Scratch->path(""),
-                                       "LC_ALL=C"};
+                                       "LC_ALL=C",
+                                       "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
   append_range(Settings, Options.Environment);
   Ending End = execute(Args, environmentWith(Settings), Scratch->path("output"),
                        Options);
   if (End.TimedOut)
-    return createStringError(Name + " ran past its time limit of " +
-                             Twine(Options.TimeoutSeconds) + " s");
+    return createStringError(std::make_error_code(std::errc::timed_out),
+                             Name + " ran past its time limit of " +
+                                 Twine(Options.TimeoutSeconds) + " s");
   if (End.Status == NotStarted)
     return createStringError("cannot run '" + Program + "': " + End.Cause);
 

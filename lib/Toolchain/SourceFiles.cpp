@@ -19,6 +19,12 @@ SourceFiles::SourceFiles()
     : Diagnostics(DiagnosticIDs::create(), Options, new IgnoringDiagConsumer),
       Files(FileSystemOptions()), Sources(Diagnostics, Files) {}
 
+void SourceFiles::replace(StringRef Path, StringRef Text) {
+  if (OptionalFileEntryRef File = Files.getOptionalFileRef(displayPath(Path)))
+    Sources.overrideFileContents(*File,
+                                 llvm::MemoryBuffer::getMemBufferCopy(Text));
+}
+
 FileID SourceFiles::open(StringRef Path) {
   auto [Known, IsNew] = Opened.try_emplace(Path);
   if (IsNew)

@@ -96,6 +96,7 @@ Error readVersion(Toolkit &Kit) {
   Expected<std::string> Text = askPtxas(Kit, "--version");
   if (!Text)
     return Text.takeError();
+  Kit.Release = *Text;
   if (Kit.Version.tryParse(
           StringRef(*Text).split("release ").second.split(',').first))
     return createStringError("its ptxas does not tell its version");

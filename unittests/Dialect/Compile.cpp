@@ -10,7 +10,8 @@ using namespace llvm;
 namespace rure {
 
 std::string CompileTest::ptx(StringRef Arch, const PtxObservers &Observers) {
-  Expected<std::string> Ptx = compileToPtx(command(Arch), Observers);
+  ClangRun Run(command(Arch));
+  Expected<std::string> Ptx = compileToPtx(Run, Observers);
   if (!Ptx) {
     ADD_FAILURE() << toString(Ptx.takeError());
     return "";

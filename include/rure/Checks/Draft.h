@@ -6,8 +6,6 @@
 #include "rure/Checks/Finding.h"
 #include "rure/Program/WholeProgram.h"
 
-#include <functional>
-
 namespace rure {
 
 /// One instantiation on one device, before and after a remedy's edits.
@@ -19,6 +17,30 @@ struct Trial {
   bool IsSubject;
 };
 
+/// What an edit to a kernel is meant to achieve.
+struct Goal {
+  enum class Kind {
+    /// A block of Threads launches, if need be with spills.
+    Fits,
+    /// None of the others may add spills.
+    KeepsFitting,
+    /// Blocks of Threads, with Bytes of dynamic shared memory, fit at once.
+    MoreBlocks,
+    HonouredBounds,
+    /// By Bytes.
+    SmallerStack,
+    NoWorse
+  };
+
+  Kind Wanted = Kind::NoWorse;
+  unsigned Threads = 0;
+  unsigned Blocks = 0;
+  uint64_t Bytes = 0;
+};
+
+/// If the goal is met, the figures for the fix's note, which may be empty.
+std::optional<std::string> judge(const Goal &Aim, const Trial &Result);
+
 struct Remedy {
   /// Where the note goes, and how it starts: "'__launch_bounds__(256)' ...".
   Note Description;
@@ -27,10 +49,9 @@ struct Remedy {
   bool Safe = false;
   /// Without the remedy there is nothing to report.
   bool Required = false;
-  /// For edits to the kernel: whether the recompiled code is as intended, and
-  /// if so the figures for the note, which may be empty. Without this, the
-  /// edits are to host code, and a new scan must lose the finding.
-  std::function<std::optional<std::string>(const Trial &)> Judge;
+  /// Without one, the edits are to host code, and a new scan must lose the
+  /// finding.
+  std::optional<Goal> Aim;
 };
 
 struct Draft {

@@ -3,7 +3,8 @@
 #ifndef RURE_MEASURE_CLANGPTX_H
 #define RURE_MEASURE_CLANGPTX_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "rure/Toolchain/ClangRun.h"
+
 #include "llvm/Support/Error.h"
 
 #include <functional>
@@ -32,14 +33,13 @@ struct PtxObservers {
   std::function<void(llvm::Module &)> Optimized = nullptr;
 };
 
-/// \p Command is a device command from clangCommand. LLVM's backend ends the
+/// \p Run has a device command. LLVM's backend ends the
 /// process on some inputs, such as an instruction that the target lacks.
-llvm::Expected<std::string> compileToPtx(llvm::ArrayRef<std::string> Command,
+llvm::Expected<std::string> compileToPtx(ClangRun &Run,
                                          const PtxObservers &Observers = {});
 
 /// The same, but stops before the backend.
-llvm::Error compileToOptimizedIr(llvm::ArrayRef<std::string> Command,
-                                 const PtxObservers &Observers);
+llvm::Error compileToOptimizedIr(ClangRun &Run, const PtxObservers &Observers);
 
 } // namespace rure
 

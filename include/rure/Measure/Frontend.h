@@ -5,6 +5,7 @@
 
 #include "rure/Program/DeviceFacts.h"
 #include "rure/Program/HostFacts.h"
+#include "rure/Toolchain/ClangRun.h"
 #include "rure/Toolchain/Process.h"
 
 namespace rure {
@@ -15,26 +16,41 @@ inline constexpr llvm::StringLiteral FrontendFlag = "--frontend";
 /// The child's main. \p Arguments follow FrontendFlag.
 int frontendMain(llvm::ArrayRef<std::string> Arguments);
 
-struct DeviceCode {
-  std::string Ptx;
-  DeviceFacts Bodies;
+struct FrontendRequest {
+  enum class Job {
+    /// As scanHost, whose compile error is in the facts.
+    Host,
+    /// The PTX and the bodies.
+    Device,
+    /// Quicker, since it makes no PTX.
+    Bodies,
+    /// Only preprocesses, to see what is read.
+    Inputs
+  };
+
+  Job Wanted = Job::Host;
+  /// From clangCommand.
+  std::vector<std::string> Command;
+  PreambleOptions Preambles = {};
+  std::vector<std::string> Followed = {};
 };
 
-/// The parent's side. The commands are from clangCommand. Thread-safe.
+struct FrontendAnswer {
+  HostFacts Host;
+  DeviceFacts Bodies;
+  std::string Ptx;
+  Reads Read;
+};
+
+/// The parent's side. Thread-safe.
 struct Frontend {
   /// An executable that hands FrontendFlag to frontendMain.
   std::string Program;
   ProcessOptions Limits;
 
-  /// As scanHost. A compile error is in the facts; an error here is a crash.
-  llvm::Expected<HostFacts> host(llvm::ArrayRef<std::string> Command,
-                                 llvm::ArrayRef<std::string> Followed) const;
-  llvm::Expected<DeviceCode> device(llvm::ArrayRef<std::string> Command) const;
-  /// Quicker than device, since it makes no PTX.
-  llvm::Expected<DeviceFacts> bodies(llvm::ArrayRef<std::string> Command) const;
-  /// The files that the preprocessor reads, as it names them.
-  llvm::Expected<std::vector<std::string>>
-  inputs(llvm::ArrayRef<std::string> Command) const;
+  /// What goes wrong with preambles is done again without, so an error is
+  /// always that of a plain run.
+  llvm::Expected<FrontendAnswer> ask(FrontendRequest Request) const;
 };
 
 } // namespace rure

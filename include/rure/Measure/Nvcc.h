@@ -3,6 +3,7 @@
 #ifndef RURE_MEASURE_NVCC_H
 #define RURE_MEASURE_NVCC_H
 
+#include "rure/Cache/FileState.h"
 #include "rure/Program/Image.h"
 #include "rure/Program/Place.h"
 #include "rure/Toolchain/CompileJob.h"
@@ -27,6 +28,8 @@ struct CompiledPtx {
   std::vector<std::string> PtxasFlags;
   /// Kernels whose parameters are too large for the front end.
   std::vector<PlacedRefusal> Refusals;
+  /// What it depends on, but for the overlays; nothing where that is unknown.
+  std::optional<Reads> Read = std::nullopt;
 };
 
 /// The PTX that the job's build makes for \p Virtual, with the whole of its
@@ -34,11 +37,16 @@ struct CompiledPtx {
 ///
 /// No file of the user's is touched. An overlay misses a header that is
 /// included by its absolute path, and may change the symbols of kernels with
-/// internal linkage. Only the limits in \p Limits count. Thread-safe.
+/// internal linkage. Only the limits in \p Limits count. With \p Disk, it tells
+/// what it read. Thread-safe.
 llvm::Expected<CompiledPtx>
 compileToPtxWithNvcc(const CompileJob &Job, const Toolkit &Kit, Target Virtual,
                      llvm::ArrayRef<Overlay> Overlays = {},
-                     const ProcessOptions &Limits = {});
+                     const ProcessOptions &Limits = {},
+                     FileStates *Disk = nullptr);
+
+/// The host compiler that nvcc would preprocess with; empty if it is missing.
+std::string nvccHostCompiler(const CompileJob &Job);
 
 /// The files that the same compile reads, as nvcc names them. It only
 /// preprocesses.

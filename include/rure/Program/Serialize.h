@@ -1,19 +1,76 @@
-// Carries facts between processes of one version. It is no stored format.
+// Lists the members of the facts, for Archive.h.
 
 #ifndef RURE_PROGRAM_SERIALIZE_H
 #define RURE_PROGRAM_SERIALIZE_H
 
-#include "rure/Program/DeviceFacts.h"
-#include "rure/Program/HostFacts.h"
-
-#include "llvm/Support/Error.h"
+#include "rure/Program/Archive.h"
+#include "rure/Program/Unit.h"
 
 namespace rure {
 
-/// For HostFacts and DeviceFacts.
-template <typename Facts> std::string serialize(const Facts &Value);
-template <typename Facts>
-llvm::Expected<Facts> deserialize(llvm::StringRef Text);
+RURE_MEMBERS(Place, File, Line, Column)
+RURE_MEMBERS(Edit, File, Offset, Length, Text)
+RURE_MEMBERS(Span, File, Offset, Length)
+RURE_MEMBERS(ValueNode, Kind, Bits, Number, Operands)
+RURE_MEMBERS(KernelDeclaration, Where, BeforeName, HasBounds, MaxThreadsText,
+             MinBlocksText)
+RURE_MEMBERS(ReadOnlyParameter, Name, Where, Bytes, Annotation)
+RURE_MEMBERS(Kernel, Symbol, Name, Identifier, Where, Declarations,
+             ReadOnlyParameters, ArgumentNames, IsDefined, IsInternal, IsSystem,
+             AddressEscapes)
+RURE_MEMBERS(ValueSource, Name, Where)
+RURE_MEMBERS(LaunchSite, Where, Macro, BlockArgument, GridSource, BlockSource,
+             SharedSource, BeforeStatement, KernelText, SharedText, LineStart)
+RURE_MEMBERS(Caller, Callee, Where)
+RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, Settings, Calls)
+RURE_MEMBERS(ConstantVariable, Name, Where, Bytes)
+RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, Entries, Defines, Needs,
+             UninstantiatedLaunches, VariesByArch, Error)
+RURE_MEMBERS(StackVariable, Name, Where, Bytes)
+RURE_MEMBERS(SharedAccess, Array, Where, Guard, Offset, Bytes)
+RURE_MEMBERS(GridBarrier, Where, Guard)
+RURE_MEMBERS(IndexLimit, Where, Axis, Parameter)
+RURE_MEMBERS(WidenedProduct, Where, Axis, Type, Factor, Cast)
+RURE_MEMBERS(KernelBody, Symbol, Declarations, ParameterNames, StackVariables,
+             WidenedProducts, Values, SharedAccesses, GridBarriers, IndexLimits,
+             IndexesByBlockSize, ReadsGridSize)
+RURE_MEMBERS(DeviceFacts, Kernels)
+
+RURE_MEMBERS(Target, Version, Suffix)
+RURE_MEMBERS(Resources, Registers, StaticSharedBytes, SharedSectionBytes,
+             StackBytes, StackIsUnbounded, SpillStoreBytes, SpillLoadBytes,
+             CalleeSpillStoreBytes, CalleeSpillLoadBytes, Barriers,
+             ConstantBytes, ParameterBytes, CodeBytes)
+RURE_MEMBERS(Bounds, MaxThreads, MinBlocks, MaxRegisters, MaxClusterBlocks,
+             BlockDims, ClusterDims, NeedsCluster, BlocksAreClusters,
+             RegisterCap)
+RURE_MEMBERS(SpillLine, File, Line, StoreBytes, LoadBytes)
+RURE_MEMBERS(CompiledKernel, Symbol, Uses, Promises, WhyUnknown, SpillLines)
+RURE_MEMBERS(Refusal, Exceeded, Symbol, Used, Allowed, Callee)
+RURE_MEMBERS(Image, Arch, Compiler, Kernels, ConstantBytes, Refusals,
+             Relocatable, Unresolved, Cubin)
+RURE_MEMBERS(Measurement, Code, Symbols)
+RURE_MEMBERS(RefusedDeclaration, Where, What)
+RURE_MEMBERS(Build, Device, Virtual, CompiledByDriver, Figures, Unlinked,
+             Refused, SecondOpinion, Bodies)
+RURE_MEMBERS(Unit, File, Host, Devices, Builds, WithoutImage, Images,
+             DeviceDebug)
+
+// A base class or a private member rules a structured binding out.
+inline auto members(ValueGraph &Graph) { return std::tie(Graph.Nodes); }
+inline auto members(Launch &L) {
+  return std::tie(L.Where, L.Callers, L.Guard, L.Site, L.Form, L.Kernel, L.Grid,
+                  L.Block, L.Cluster, L.SharedBytes, L.Cooperative,
+                  L.OnDefaultStream, L.StatusRead, L.Arguments,
+                  L.EarlierSettings);
+}
+inline auto members(Setting &S) {
+  return std::tie(S.Where, S.Callers, S.Guard, S.Kernel, S.Attribute, S.Value,
+                  S.FailureHandled);
+}
+inline auto members(OutsideCall &C) {
+  return std::tie(C.Where, C.Callers, C.Guard, C.Callee, C.Arguments);
+}
 
 } // namespace rure
 

@@ -47,6 +47,10 @@ public:
   std::vector<LaunchRef> launchesOf(KernelRef Named) const;
   bool mayLaunchUnseen(KernelRef Named) const;
 
+  /// The units, parted so that no question above about a kernel of one part has
+  /// an answer in another. Each part is in the order of units().
+  std::vector<std::vector<const Unit *>> groups() const;
+
 private:
   /// What the units say of one kernel.
   struct Uses {

@@ -4,6 +4,7 @@
 #define RURE_SCAN_DEVICESCAN_H
 
 #include "rure/Program/DeviceFacts.h"
+#include "rure/Toolchain/ClangRun.h"
 
 namespace clang {
 class ASTContext;
@@ -17,7 +18,8 @@ namespace rure {
 
 /// \p Optimized is the IR that was made from \p Context, with value names and
 /// debug locations. It is left as it is. System kernels are left out.
-DeviceFacts scanDevice(clang::ASTContext &Context, llvm::Module &Optimized);
+DeviceFacts scanDevice(clang::ASTContext &Context, llvm::Module &Optimized,
+                       const SourceRoles &Roles);
 
 } // namespace rure
 

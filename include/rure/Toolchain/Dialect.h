@@ -29,10 +29,7 @@ inline constexpr llvm::StringLiteral ClusterDimsAnnotation =
 /// The block's x, y, z, then the cluster's if they are given.
 inline constexpr llvm::StringLiteral BlockSizeAnnotation = "rure.block_size";
 
-/// Runs \p Action on a command from clangCommand. The whole file is parsed
-/// whatever its errors; the first is returned, as one line with its place.
-/// \p Configure may change the options, and add dependency collectors, before
-/// the action starts. Nothing is printed.
+/// A ClangRun with no precompiled header.
 llvm::Error
 runClang(llvm::ArrayRef<std::string> Command, clang::FrontendAction &Action,
          llvm::function_ref<void(clang::CompilerInstance &)> Configure = {});

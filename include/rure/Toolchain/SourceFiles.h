@@ -19,6 +19,9 @@ class SourceFiles {
 public:
   SourceFiles();
 
+  /// Before \p Path is first located in. \p Text is copied.
+  void replace(llvm::StringRef Path, llvm::StringRef Text);
+
   /// Invalid for a whole file, and where the file cannot be read.
   clang::SourceLocation locate(const Place &Where);
   clang::SourceLocation locate(const Edit &Change);

@@ -26,6 +26,8 @@ struct Toolkit {
   std::string Nvlink;
   std::string NvrtcLibrary;
   llvm::VersionTuple Version;
+  /// All that ptxas says of its version, which tells patch releases apart.
+  std::string Release;
   /// What ptxas compiles for, with the a and f forms; sorted.
   std::vector<Target> Targets;
   /// What it compiles for when a command names nothing.

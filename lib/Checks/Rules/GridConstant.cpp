@@ -24,17 +24,8 @@ void checkGridConstant(const KernelOnArch &Kernel, Findings &Out) {
     Proposal.Safe = Kernel.Source->IsInternal || Kernel.Program.isComplete() ||
                     Kernel.Source->Declarations.size() > 1 ||
                     !Kernel.Program.mayCallUnseen();
-    Proposal.Judge = [Bytes = Parameter.Bytes](
-                         const Trial &Result) -> std::optional<std::string> {
-      uint64_t Saving = Result.IsSubject ? Bytes : 0;
-      if (addsSpills(Result) ||
-          Result.After.Uses.StackBytes + Saving >
-              Result.Before.Uses.StackBytes ||
-          largestBlock(*Result.After.usage()) <
-              largestBlock(*Result.Before.usage()))
-        return std::nullopt;
-      return formatv("{0} bytes of stack", Result.After.Uses.StackBytes);
-    };
+    Proposal.Aim =
+        Goal{.Wanted = Goal::Kind::SmallerStack, .Bytes = Parameter.Bytes};
 
     Draft &Found = Out.warn(
         Kernel, Parameter.Name,

@@ -61,12 +61,7 @@ void checkIndexOverflow(const KernelOnArch &Kernel, Findings &Out) {
     Proposal.Description = {Product.Where, "a cast widens it first"};
     Proposal.Edits = Product.Cast;
     Proposal.Safe = true;
-    Proposal.Judge = [](const Trial &Result) -> std::optional<std::string> {
-      if (addsSpills(Result) || largestBlock(*Result.After.usage()) <
-                                    largestBlock(*Result.Before.usage()))
-        return std::nullopt;
-      return "";
-    };
+    Proposal.Aim = Goal{Goal::Kind::NoWorse};
   }
 }
 

@@ -6,10 +6,6 @@ using llvm::formatv;
 
 namespace rure {
 
-static unsigned mostBlocks(const Architecture &Arch, unsigned Threads) {
-  return computeOccupancy(Arch, KernelUsage(), Threads).ActiveBlocks;
-}
-
 /// The most blocks that every architecture of the build can hold.
 static std::optional<Remedy> proposeClamp(const KernelOnArch &Kernel,
                                           unsigned Threads) {
@@ -34,13 +30,7 @@ static std::optional<Remedy> proposeClamp(const KernelOnArch &Kernel,
       formatv("a minimum of {0} is honoured on every architecture", Blocks)};
   Proposal.Edits.assign(Edits.begin(), Edits.end());
   Proposal.Safe = !Kernel.Census.of(Kernel).AnyCooperative;
-  Proposal.Judge = [](const Trial &Result) -> std::optional<std::string> {
-    const Bounds &Now = Result.After.Promises;
-    if (addsSpills(Result) || !Now.MaxThreads ||
-        Now.MinBlocks > mostBlocks(Result.Arch, *Now.MaxThreads))
-      return std::nullopt;
-    return registersAndSpills(Result.After);
-  };
+  Proposal.Aim = Goal{Goal::Kind::HonouredBounds};
   return Proposal;
 }
 

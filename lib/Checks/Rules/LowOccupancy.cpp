@@ -110,21 +110,8 @@ std::optional<Remedy> proposeCap(const KernelOnArch &Kernel, const Point &Now) {
       proposeBounds(Kernel, Now.Threads, Blocks, "buys it");
   if (!Proposal)
     return std::nullopt;
-  Proposal->Judge = [Threads = Now.Threads, Bytes = Now.SharedBytes, Blocks](
-                        const Trial &Result) -> std::optional<std::string> {
-    auto At = [&](const CompiledKernel &Compiled) {
-      KernelUsage Usage = *Compiled.usage();
-      Usage.MaxDynamicSharedBytes = Bytes;
-      return computeOccupancy(Result.Arch, Usage, Threads, Bytes);
-    };
-    Occupancy Old = At(Result.Before), New = At(Result.After);
-    if (addsSpills(Result) || Blocks * Threads > Result.Arch.MaxThreadsPerSM ||
-        Blocks > Result.Arch.MaxBlocksPerSM ||
-        New.ActiveBlocks < Old.ActiveBlocks + Result.IsSubject)
-      return std::nullopt;
-    return formatv("{0}% occupancy, {1}", percent(New),
-                   registersAndSpills(Result.After));
-  };
+  Proposal->Aim =
+      Goal{Goal::Kind::MoreBlocks, Now.Threads, Blocks, Now.SharedBytes};
   return Proposal;
 }
 

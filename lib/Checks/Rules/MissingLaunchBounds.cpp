@@ -42,12 +42,7 @@ void checkMissingLaunchBounds(LaunchOnArch &Launch, Findings &Out) {
   Found.Proposal =
       proposeBounds(Kernel, Threads, std::nullopt, "keeps it launching");
   if (Found.Proposal)
-    Found.Proposal->Judge =
-        [=](const Trial &Result) -> std::optional<std::string> {
-      if (addsSpills(Result) || largestBlock(*Result.After.usage()) < Threads)
-        return std::nullopt;
-      return registersAndSpills(Result.After);
-    };
+    Found.Proposal->Aim = Goal{Goal::Kind::KeepsFitting, Threads};
 }
 
 } // namespace rure

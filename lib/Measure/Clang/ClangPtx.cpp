@@ -2,7 +2,6 @@
 
 #include "KernelAttributes.h"
 #include "rure/Toolchain/ClangCommand.h"
-#include "rure/Toolchain/Dialect.h"
 
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -127,11 +126,11 @@ void observeOptimized(CodeGenOptions &Options, const PtxObservers &Observers) {
 std::once_flag BackendInitialized;
 
 template <typename Generating>
-Error compile(ArrayRef<std::string> Command, const PtxObservers &Observers,
+Error compile(ClangRun &Run, const PtxObservers &Observers,
               std::unique_ptr<raw_pwrite_stream> Output) {
   std::call_once(BackendInitialized, initializeBackend);
   ObservedAction<Generating> Action(Observers);
-  return runClang(Command, Action, [&](CompilerInstance &Compiler) {
+  return Run.execute(Action, [&](CompilerInstance &Compiler) {
     Compiler.setOutputStream(std::move(Output));
     CodeGenOptions &Options = Compiler.getCodeGenOpts();
     runBeforeOptimizer(Options, CallbackPass(applyKernelAttributes));
@@ -160,23 +159,22 @@ std::string setDirective(StringRef Ptx, StringRef Name, StringRef Operand) {
 
 } // namespace
 
-Expected<std::string> compileToPtx(ArrayRef<std::string> Command,
+Expected<std::string> compileToPtx(ClangRun &Run,
                                    const PtxObservers &Observers) {
-  std::optional<StringRef> Arch = macroValue(Command, PtxTargetMacro);
-  std::optional<StringRef> Version = macroValue(Command, PtxVersionMacro);
+  std::optional<StringRef> Arch = macroValue(Run.Command, PtxTargetMacro);
+  std::optional<StringRef> Version = macroValue(Run.Command, PtxVersionMacro);
   if (!Arch || !Version)
     return createStringError("the command is not for the device side");
 
   SmallString<0> Ptx;
   if (Error Failure = compile<EmitAssemblyAction>(
-          Command, Observers, std::make_unique<raw_svector_ostream>(Ptx)))
+          Run, Observers, std::make_unique<raw_svector_ostream>(Ptx)))
     return Failure;
   return setDirective(setDirective(Ptx, "version", *Version), "target", *Arch);
 }
 
-Error compileToOptimizedIr(ArrayRef<std::string> Command,
-                           const PtxObservers &Observers) {
-  return compile<EmitLLVMOnlyAction>(Command, Observers,
+Error compileToOptimizedIr(ClangRun &Run, const PtxObservers &Observers) {
+  return compile<EmitLLVMOnlyAction>(Run, Observers,
                                      std::make_unique<raw_null_ostream>());
 }
 

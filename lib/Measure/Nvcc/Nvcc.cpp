@@ -1,6 +1,7 @@
 #include "rure/Measure/Nvcc.h"
 
 #include "FailedCompile.h"
+#include "NvccReads.h"
 #include "SourceMirror.h"
 #include "rure/Toolchain/DependencyFile.h"
 
@@ -9,6 +10,8 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 
 #include <set>
@@ -136,7 +139,8 @@ private:
 Expected<CompiledPtx> compileToPtxWithNvcc(const CompileJob &Job,
                                            const Toolkit &Kit, Target Virtual,
                                            ArrayRef<Overlay> Overlays,
-                                           const ProcessOptions &Limits) {
+                                           const ProcessOptions &Limits,
+                                           FileStates *Disk) {
   Expected<ScratchDir> Scratch = ScratchDir::create();
   if (!Scratch)
     return Scratch.takeError();
@@ -150,20 +154,61 @@ Expected<CompiledPtx> compileToPtxWithNvcc(const CompileJob &Job,
     return Mirror.takeError();
 
   Expected<ProcessResult> Run = Compiler.run(
-      {Compiler.virtualArch(), "-ptx", "-o", Scratch->path("out.ptx")},
+      {Compiler.virtualArch(), "-ptx", "-o", Scratch->path("out.ptx"), "-MD",
+       "-MT", "ptx", "-MF", Scratch->path("rule"), ListFoldersFlag.str()},
       *Mirror);
   if (!Run)
     return Run.takeError();
   std::string Name = "nvcc " + Kit.Version.getAsString();
+  std::string Output = Mirror->restore(Run->Output);
+  StringRef Messages = Output;
+  std::vector<std::string> Folders = takeSearchFolders(Messages);
   if (Run->Status != 0)
-    return readFailedCompile(Name, Mirror->restore(Run->Output), Job.Directory);
+    return readFailedCompile(Name, Messages, Job.Directory);
   Expected<std::string> Ptx = Scratch->read("out.ptx");
   if (!Ptx)
     return Ptx.takeError();
   Expected<std::vector<std::string>> Flags = Compiler.ptxasFlags();
   if (!Flags)
     return Flags.takeError();
-  return CompiledPtx{Name, Mirror->restore(*Ptx), std::move(*Flags), {}};
+  CompiledPtx Compiled{Name, Mirror->restore(*Ptx), std::move(*Flags), {}};
+  std::optional<std::string> Rule = expectedToOptional(Scratch->read("rule"));
+  if (!Disk || !Rule || Folders.empty())
+    return Compiled;
+
+  std::vector<std::string> Files = prerequisitesIn(Mirror->restore(*Rule));
+  for (std::string &Path : concat<std::string>(Files, Folders)) {
+    SmallString<256> Absolute(StringRef(Path).rtrim('/'));
+    sys::path::make_absolute(Job.Directory, Absolute);
+    Path = std::string(Absolute);
+  }
+  // Their contents are read only now, so they must not have changed since.
+  if (all_of(Files, [&](StringRef File) { return Disk->predates(File); }))
+    Compiled.Read = readsOfPreprocessor(Files, Folders, Kit, *Disk);
+  return Compiled;
+}
+
+std::string nvccHostCompiler(const CompileJob &Job) {
+  std::string Name = sys::Process::GetEnv("NVCC_CCBIN").value_or("gcc");
+  StringRef Before;
+  for (StringRef Flag : Job.NvccFlags) {
+    auto IsOption = [](StringRef Word) {
+      return Word == "-ccbin" || Word == "--compiler-bindir";
+    };
+    if (IsOption(Before))
+      Name = Flag;
+    else if (auto [Option, Value] = Flag.split('='); IsOption(Option))
+      Name = Value;
+    Before = Flag;
+  }
+  SmallString<256> Path(Name);
+  sys::path::make_absolute(Job.Directory, Path);
+  if (sys::fs::is_directory(Path))
+    return (Path + "/gcc").str();
+  if (sys::path::has_parent_path(Name))
+    return std::string(Path);
+  ErrorOr<std::string> Found = sys::findProgramByName(Name);
+  return Found ? *Found : "";
 }
 
 Expected<std::vector<std::string>>

@@ -63,10 +63,11 @@ std::vector<StackVariable> leftInMemory(Function &Kernel,
 
 } // namespace
 
-DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized) {
-  Places Where(Context.getSourceManager(), Context.getLangOpts());
+DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
+                       const SourceRoles &Roles) {
+  Places Where(Context.getSourceManager(), Context.getLangOpts(), Roles);
   KernelFinder Finder(Where);
-  Finder.TraverseAST(Context);
+  Finder.walk(Context);
   std::unique_ptr<clang::MangleContext> Mangler(Context.createMangleContext());
   KernelSourceReader Sources(Where);
 

@@ -4,6 +4,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/GlobalDecl.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace clang;
 
@@ -19,7 +20,19 @@ static CodeGenOptions scanOptions(const CompilerInstance &Compiler) {
   return Options;
 }
 
-HostModule::HostModule(CompilerInstance &Compiler, ArrayRef<Decl *> TopLevel,
+/// The order in which they were emitted depends on what was precompiled.
+static void sortFunctions(llvm::Module &Code) {
+  auto Key = [](const llvm::Function &Function) {
+    const llvm::DISubprogram *Source = Function.getSubprogram();
+    return std::pair(Source ? Source->getLine() : 0, Function.getName());
+  };
+  Code.getFunctionList().sort(
+      [&](const llvm::Function &A, const llvm::Function &B) {
+        return Key(A) < Key(B);
+      });
+}
+
+HostModule::HostModule(CompilerInstance &Compiler, TopLevelDecls &TopLevel,
                        ArrayRef<FunctionDecl *> Wanted)
     : Context(Compiler.getASTContext()), Options(scanOptions(Compiler)),
       Diagnostics(DiagnosticIDs::create(), DiagnosticOptions,
@@ -30,7 +43,8 @@ HostModule::HostModule(CompilerInstance &Compiler, ArrayRef<Decl *> TopLevel,
           Options, IRContext)) {
   Diagnostics.setSuppressAllDiagnostics(true);
   Generator->Initialize(Context);
-  for (Decl *D : TopLevel)
+  TopLevel.Generator = Generator.get();
+  for (Decl *D : TopLevel.Decls)
     if (auto *Variable = dyn_cast<VarDecl>(D);
         Variable && Variable->isStaticDataMember() &&
         isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
@@ -45,6 +59,8 @@ HostModule::HostModule(CompilerInstance &Compiler, ArrayRef<Decl *> TopLevel,
     else
       Generator->GetAddrOfGlobal(Function, /*isForDefinition=*/false);
   Generator->HandleTranslationUnit(Context);
+  if (isValid())
+    sortFunctions(code());
 }
 
 const FunctionDecl *HostModule::declOf(const llvm::Function &Code) {

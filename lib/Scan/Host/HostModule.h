@@ -11,13 +11,19 @@
 
 namespace rure {
 
+struct TopLevelDecls {
+  std::vector<clang::Decl *> Decls;
+  /// Set while code is generated, which reads more of them from a precompiled
+  /// header. They go straight to it.
+  clang::ASTConsumer *Generator = nullptr;
+};
+
 class HostModule {
 public:
   /// Emits \p TopLevel unoptimised, and \p Wanted even where nothing uses them.
   /// It has diagnostics of its own, so errors elsewhere in the file do not stop
   /// it; the declarations that hold them must have lost their bodies.
-  HostModule(clang::CompilerInstance &Compiler,
-             llvm::ArrayRef<clang::Decl *> TopLevel,
+  HostModule(clang::CompilerInstance &Compiler, TopLevelDecls &TopLevel,
              llvm::ArrayRef<clang::FunctionDecl *> Wanted);
 
   /// False where clang could not generate the code; nothing else works then.

@@ -38,43 +38,31 @@ bool runsOnHost(const FunctionDecl &Function) {
           Function.hasAttr<CUDAHostAttr>());
 }
 
-bool userCodeTestsArch(const SourceManager &Sources) {
-  for (unsigned I = 0; I != Sources.local_sloc_entry_size(); ++I) {
-    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
-    if (Entry.isFile() &&
-        Entry.getFile().getFileCharacteristic() == SrcMgr::C_User &&
-        Entry.getFile().getContentCache().OrigEntry &&
-        Entry.getFile()
-            .getContentCache()
-            .getBufferDataIfLoaded()
-            .value_or("")
-            .contains("__CUDA_ARCH__"))
-      return true;
-  }
-  return false;
-}
-
 class HostConsumer : public ASTConsumer {
 public:
   HostConsumer(CompilerInstance &Compiler, const ErrorRecorder &Errors,
-               ArrayRef<std::string> Followed, HostFacts &Facts)
-      : Compiler(Compiler), Errors(Errors), Followed(Followed), Facts(Facts) {}
+               const SourceRoles &Roles, ArrayRef<std::string> Followed,
+               HostFacts &Facts)
+      : Compiler(Compiler), Errors(Errors), Roles(Roles), Followed(Followed),
+        Facts(Facts) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    llvm::append_range(TopLevel, Group);
+    if (TopLevel.Generator)
+      return TopLevel.Generator->HandleTopLevelDecl(Group);
+    llvm::append_range(TopLevel.Decls, Group);
     return true;
   }
 
   void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {
-    TopLevel.push_back(Variable);
+    TopLevel.Decls.push_back(Variable);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    Places Where(Context.getSourceManager(), Context.getLangOpts());
+    Places Where(Context.getSourceManager(), Context.getLangOpts(), Roles);
     Catalog Known(Context, Where, Facts);
     SourceSurvey Survey = surveySource(Context, Where, Errors.Locations, Known);
     Facts.UninstantiatedLaunches = Survey.Uninstantiated;
-    Facts.VariesByArch = userCodeTestsArch(Context.getSourceManager());
+    Facts.VariesByArch = Roles.UserCodeTestsArch;
 
     llvm::DenseMap<FunctionDecl *, Stmt *> Bodies;
     for (const WrittenLaunch &Written : Survey.Launches)
@@ -100,7 +88,7 @@ private:
         cast<VarDecl>(D)->setInit(nullptr);
         cast<VarDecl>(D)->setStorageClass(SC_Extern);
       }
-    llvm::erase_if(TopLevel, [](Decl *D) { return D->isInvalidDecl(); });
+    llvm::erase_if(TopLevel.Decls, [](Decl *D) { return D->isInvalidDecl(); });
   }
 
   bool readHostCode(const SourceSurvey &Survey, Places &Where, Catalog &Known) {
@@ -117,6 +105,7 @@ private:
       Host = std::make_unique<HostModule>(Compiler, TopLevel, Wanted);
     });
     llvm::CrashRecoveryContext::Disable();
+    TopLevel.Generator = nullptr;
     if (!Host || !Host->isValid()) {
       Facts.Error = "clang could not generate its host code";
       return false;
@@ -133,28 +122,31 @@ private:
 
   CompilerInstance &Compiler;
   const ErrorRecorder &Errors;
+  const SourceRoles &Roles;
   ArrayRef<std::string> Followed;
   HostFacts &Facts;
-  std::vector<Decl *> TopLevel;
+  TopLevelDecls TopLevel;
 };
 
 class HostAction : public ASTFrontendAction {
 public:
-  HostAction(ArrayRef<std::string> Followed, HostFacts &Facts)
-      : Followed(Followed), Facts(Facts) {}
+  HostAction(const SourceRoles &Roles, ArrayRef<std::string> Followed,
+             HostFacts &Facts)
+      : Roles(Roles), Followed(Followed), Facts(Facts) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     auto Recorder = std::make_unique<ErrorRecorder>();
-    auto Consumer =
-        std::make_unique<HostConsumer>(Compiler, *Recorder, Followed, Facts);
+    auto Consumer = std::make_unique<HostConsumer>(Compiler, *Recorder, Roles,
+                                                   Followed, Facts);
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
     Diagnostics.setClient(new ChainedDiagnosticConsumer(Diagnostics.getClient(),
                                                         std::move(Recorder)));
     return Consumer;
   }
 
+  const SourceRoles &Roles;
   ArrayRef<std::string> Followed;
   HostFacts &Facts;
 };
@@ -162,19 +154,19 @@ private:
 void includeRuntimeModel(CompilerInstance &Compiler) {
   std::string Path = (DialectDir + "/rure_runtime_model.h").str();
   PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
-  Options.addRemappedFile(
-      Path, llvm::MemoryBuffer::getMemBuffer(runtimeModel(), Path).release());
+  static const std::unique_ptr<llvm::MemoryBuffer> Text =
+      llvm::MemoryBuffer::getMemBuffer(runtimeModel(), Path);
+  Options.addRemappedFile(Path, Text.get());
   // After the prelude, and before the user's own macros can touch it.
   Options.Includes.insert(std::next(Options.Includes.begin()), Path);
 }
 
 } // namespace
 
-HostFacts scanHost(ArrayRef<std::string> Command,
-                   ArrayRef<std::string> Followed) {
+HostFacts scanHost(ClangRun &Run, ArrayRef<std::string> Followed) {
   HostFacts Facts;
-  HostAction Action(Followed, Facts);
-  if (llvm::Error Failure = runClang(Command, Action, includeRuntimeModel))
+  HostAction Action(Run.Roles, Followed, Facts);
+  if (llvm::Error Failure = Run.execute(Action, includeRuntimeModel))
     Facts.Error = toString(std::move(Failure));
   // Code that was left out may launch any kernel, or opt it in.
   if (!Facts.Error.empty())

@@ -194,7 +194,7 @@ private:
 SourceSurvey surveySource(ASTContext &Context, Places &Where,
                           ArrayRef<SourceLocation> Errors, Catalog &Known) {
   Surveyor Walk(Where, Errors, Known);
-  Walk.TraverseAST(Context);
+  Walk.walk(Context);
   return std::move(Walk.Result);
 }
 

@@ -34,6 +34,8 @@ public:
       TraverseDecl(Declaration);
     return true;
   }
+  /// What comes from a precompiled header has been mended.
+  void HandleInterestingDecl(DeclGroupRef) override {}
   void HandleTagDeclDefinition(TagDecl *Class) override {
     answerLambdaTraits(*Class);
   }
@@ -76,13 +78,24 @@ const FrontendPluginRegistry::Add<MenderPlugin>
 
 /// A collector is told of the preprocessor whatever the action is.
 class PreprocessorHook : public DependencyCollector {
-  void attachToPreprocessor(Preprocessor &Macros) override {
-    hideNvccFromVendorHeaders(Macros);
-  }
+public:
+  explicit PreprocessorHook(std::function<void(Preprocessor &)> Attach)
+      : Attach(std::move(Attach)) {}
+
+private:
+  void attachToPreprocessor(Preprocessor &Macros) override { Attach(Macros); }
   void attachToASTReader(ASTReader &) override {}
+
+  std::function<void(Preprocessor &)> Attach;
 };
 
 } // namespace
+
+void onPreprocessor(CompilerInstance &Compiler,
+                    std::function<void(Preprocessor &)> Attach) {
+  Compiler.addDependencyCollector(
+      std::make_shared<PreprocessorHook>(std::move(Attach)));
+}
 
 void installBridges(CompilerInstance &Compiler) {
   for (diag::kind Error : ToleratedErrors)
@@ -91,7 +104,7 @@ void installBridges(CompilerInstance &Compiler) {
   // check of its constructor.
   Compiler.getLangOpts().GPUAllowDeviceInit = true;
   Compiler.getFrontendOpts().AddPluginActions.push_back(PluginName.str());
-  Compiler.addDependencyCollector(std::make_shared<PreprocessorHook>());
+  onPreprocessor(Compiler, hideNvccFromVendorHeaders);
 }
 
 } // namespace rure

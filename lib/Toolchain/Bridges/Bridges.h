@@ -23,6 +23,10 @@ withMendedPunctuation(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 /// Makes \p Compiler apply all of the below, before its action sees the AST.
 void installBridges(clang::CompilerInstance &Compiler);
 
+/// Calls \p Attach with the preprocessor that \p Compiler will make.
+void onPreprocessor(clang::CompilerInstance &Compiler,
+                    std::function<void(clang::Preprocessor &)> Attach);
+
 /// Undefines nvcc's own macros for as long as one of NVIDIA's or clang's
 /// headers is read. CCCL would otherwise use what only nvcc has.
 void hideNvccFromVendorHeaders(clang::Preprocessor &Macros);

@@ -1,0 +1,88 @@
+// Remembers the results of one run's steps, by all that went into them.
+
+#ifndef RURE_CACHE_MEMO_H
+#define RURE_CACHE_MEMO_H
+
+#include "rure/Cache/Anchor.h"
+#include "rure/Cache/FileState.h"
+#include "rure/Cache/Store.h"
+
+#include <atomic>
+
+namespace rure {
+
+/// $RURE_TIDY_CACHE_DIR, or else in the user's cache folder; empty for neither.
+std::string defaultCacheFolder();
+
+struct CacheOptions {
+  /// Absolute; empty for no cache.
+  std::string Folder = defaultCacheFolder();
+  uint64_t MostBytes = uint64_t(4) << 30;
+};
+
+/// What a step finds out about its own result.
+struct Provenance {
+  Reads Read;
+  bool IsReusable = true;
+  /// It would differ at another path by more than the paths in it.
+  bool DependsOnPath = false;
+};
+
+/// Thread-safe. A file that changes while it lives may be seen as it was.
+class Memo {
+public:
+  /// \p Maker tells this build of rure-tidy from every other.
+  Memo(const CacheOptions &Options, Digest Maker);
+  Memo(const Memo &) = delete;
+  ~Memo();
+
+  bool isOn() const { return !Entries.folder().empty(); }
+  /// Null unless it takes new entries.
+  const Store *writableStore() const { return IsWritable ? &Entries : nullptr; }
+  Digest maker() const { return Maker; }
+  FileStates &files() { return Files; }
+
+  /// What \p Compute gives, now or in an earlier run with an equal \p Key whose
+  /// reads are unchanged. Paths count from \p File. An error is not kept.
+  template <typename T>
+  llvm::Expected<T>
+  remember(llvm::StringRef File, const auto &Key,
+           llvm::function_ref<llvm::Expected<T>(Provenance &)> Compute) {
+    Provenance Origin;
+    if (!isOn())
+      return Compute(Origin);
+    Anchor From(File);
+    auto Portable = [&](llvm::StringRef Text) { return From.portable(Text); };
+    auto Local = [&](llvm::StringRef Text) { return From.local(Text); };
+    std::string Asked = serialize(Key, Portable);
+    if (std::optional<std::string> Kept = recall(File, Asked))
+      if (std::optional<T> Value =
+              expectedToOptional(deserialize<T>(*Kept, Local)))
+        return std::move(*Value);
+    llvm::Expected<T> Value = Compute(Origin);
+    if (Value && Origin.IsReusable)
+      keep(File, Asked, Origin, serialize(*Value, Portable));
+    return Value;
+  }
+
+  /// Notes what \p File holds now, and tells if an earlier run saw otherwise.
+  bool wasEdited(llvm::StringRef File, Digest Contents);
+
+private:
+  Digest keyOf(llvm::StringRef Asked, llvm::StringRef OnlyFor = "") const;
+  std::optional<std::string> recall(llvm::StringRef File,
+                                    llvm::StringRef Asked);
+  void keep(llvm::StringRef File, llvm::StringRef Asked,
+            const Provenance &Origin, llvm::StringRef Value);
+
+  Store Entries;
+  uint64_t MostBytes;
+  Digest Maker;
+  bool IsWritable;
+  FileStates Files;
+  std::atomic<bool> HasGrown = false;
+};
+
+} // namespace rure
+
+#endif // RURE_CACHE_MEMO_H

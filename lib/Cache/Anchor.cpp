@@ -1,0 +1,57 @@
+#include "rure/Cache/Anchor.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace rure {
+
+/// The height follows it, then a '>'.
+static constexpr StringLiteral Mark = "<rure-folder-";
+static constexpr StringLiteral EndsOfPaths = " \t\n\"'=,;";
+
+Anchor::Anchor(StringRef File) {
+  for (StringRef Up = sys::path::parent_path(File); Up.size() > 1;
+       Up = sys::path::parent_path(Up))
+    Folders.push_back(Up.str());
+}
+
+std::string Anchor::portable(StringRef Text) const {
+  if (Text.contains('\0'))
+    return Text.str();
+  std::string Result;
+  auto Copy = [&](size_t End) {
+    Result += Text.substr(0, End);
+    Text = Text.substr(End);
+  };
+  for (Copy(Text.find('/')); !Text.empty(); Copy(Text.find('/'))) {
+    auto Deepest = find_if(Folders, [&](StringRef Folder) {
+      StringRef Rest = Text;
+      return Rest.consume_front(Folder) &&
+             (Rest.empty() || Rest[0] == '/' || Rest[0] == '"');
+    });
+    if (Deepest != Folders.end()) {
+      Result += (Mark + Twine(Deepest - Folders.begin()) + ">").str();
+      Text = Text.drop_front(Deepest->size());
+    }
+    Copy(Text.find_first_of(EndsOfPaths));
+  }
+  return Result;
+}
+
+std::string Anchor::local(StringRef Text) const {
+  std::string Result;
+  for (size_t At; (At = Text.find(Mark)) != StringRef::npos;) {
+    Result += Text.take_front(At);
+    Text = Text.drop_front(At + Mark.size());
+    size_t Height = 0;
+    // A checkout nearer to the root finds no such path, so the entry is stale.
+    if (!Text.consumeInteger(10, Height) && Text.consume_front(">") &&
+        Height < Folders.size())
+      Result += Folders[Height];
+  }
+  return Result += Text;
+}
+
+} // namespace rure

@@ -1,0 +1,1 @@
+rure_add_layer(Cache PCH support USES Program)

@@ -1,0 +1,107 @@
+#include "rure/Cache/Memo.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace rure {
+namespace {
+
+/// The size before compression, and the bytes after it.
+using Packed = std::pair<uint64_t, std::string>;
+
+std::string pack(StringRef Bytes) {
+  SmallVector<uint8_t, 0> Small;
+  compression::zstd::compress(arrayRefFromStringRef(Bytes), Small,
+                              compression::zstd::BestSpeedCompression);
+  return serialize(Packed{Bytes.size(), toStringRef(Small)});
+}
+
+std::optional<std::string> unpack(StringRef Bytes) {
+  std::optional<Packed> Small = expectedToOptional(deserialize<Packed>(Bytes));
+  SmallVector<uint8_t, 0> Whole;
+  if (!Small || errorToBool(compression::zstd::decompress(
+                    arrayRefFromStringRef(Small->second), Whole, Small->first)))
+    return std::nullopt;
+  return toStringRef(Whole).str();
+}
+
+/// The reads and the value, each serialised with portable paths.
+using Record = std::pair<std::string, std::string>;
+
+} // namespace
+
+std::string defaultCacheFolder() {
+  SmallString<128> Folder(
+      sys::Process::GetEnv("RURE_TIDY_CACHE_DIR").value_or(""));
+  if (Folder.empty()) {
+    if (!sys::path::cache_directory(Folder))
+      return "";
+    sys::path::append(Folder, "rure-tidy");
+  }
+  sys::fs::make_absolute(Folder);
+  return std::string(Folder);
+}
+
+Memo::Memo(const CacheOptions &Options, Digest Maker)
+    : Entries(Options.Folder), MostBytes(Options.MostBytes), Maker(Maker),
+      IsWritable(isOn() && Entries.isWritable()) {}
+
+Memo::~Memo() {
+  if (HasGrown)
+    Entries.trim(MostBytes, /*Seconds=*/0);
+}
+
+Digest Memo::keyOf(StringRef Asked, StringRef OnlyFor) const {
+  return digestOf(serialize(std::tie(Maker, Asked, OnlyFor)));
+}
+
+std::optional<std::string> Memo::recall(StringRef File, StringRef Asked) {
+  Anchor From(File);
+  auto Local = [&](StringRef Text) { return From.local(Text); };
+  for (Digest Key : {keyOf(Asked), keyOf(Asked, File)}) {
+    std::optional<Store::Entry> Found = Entries.load(Key, Store::Kind::Result);
+    std::optional<std::string> Bytes =
+        Found ? unpack(Found->Bytes) : std::nullopt;
+    std::optional<Record> Kept =
+        Bytes ? expectedToOptional(deserialize<Record>(*Bytes)) : std::nullopt;
+    std::optional<Reads> Read =
+        Kept ? expectedToOptional(deserialize<Reads>(Kept->first, Local))
+             : std::nullopt;
+    if (Read && Files.areUnchanged(*Read))
+      return std::move(Kept->second);
+  }
+  return std::nullopt;
+}
+
+void Memo::keep(StringRef File, StringRef Asked, const Provenance &Origin,
+                StringRef Value) {
+  if (!IsWritable)
+    return;
+  Anchor From(File);
+  auto Portable = [&](StringRef Text) { return From.portable(Text); };
+  Entries.save(
+      keyOf(Asked, Origin.DependsOnPath ? File : ""), Store::Kind::Result,
+      pack(serialize(Record{serialize(Origin.Read, Portable), Value})));
+  // A long run must not outgrow the limit on its way.
+  constexpr unsigned SecondsBetweenTrims = 30;
+  if (HasGrown.exchange(true))
+    Entries.trim(MostBytes, SecondsBetweenTrims);
+}
+
+bool Memo::wasEdited(StringRef File, Digest Contents) {
+  if (!IsWritable)
+    return false;
+  Digest Key = keyOf("last seen", File);
+  std::string Now = serialize(Contents);
+  std::optional<Store::Entry> Before = Entries.load(Key, Store::Kind::Result);
+  if (Before && Before->Bytes == Now)
+    return false;
+  Entries.save(Key, Store::Kind::Result, Now);
+  return Before.has_value();
+}
+
+} // namespace rure

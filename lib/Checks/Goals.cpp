@@ -1,0 +1,68 @@
+// Tells whether a recompiled kernel is as its remedy intended.
+
+#include "BoundsRemedy.h"
+
+#include <cmath>
+
+using llvm::formatv;
+
+namespace rure {
+
+using Verdict = std::optional<std::string>;
+
+static std::string registersAndSpills(const CompiledKernel &Compiled) {
+  uint64_t Spills = spillStoreBytes(Compiled);
+  return formatv("{0} registers, {1}", *Compiled.Uses.Registers,
+                 Spills ? std::to_string(Spills) + " bytes of spill stores"
+                        : "no spills");
+}
+
+static Verdict when(bool Holds, std::string Figures) {
+  return Holds ? Verdict(std::move(Figures)) : std::nullopt;
+}
+
+static Verdict judgeOccupancy(const Goal &Aim, const Trial &Result) {
+  auto At = [&](const CompiledKernel &Compiled) {
+    KernelUsage Usage = *Compiled.usage();
+    Usage.MaxDynamicSharedBytes = Aim.Bytes;
+    return computeOccupancy(Result.Arch, Usage, Aim.Threads, Aim.Bytes);
+  };
+  Occupancy Old = At(Result.Before), New = At(Result.After);
+  return when(Aim.Blocks * Aim.Threads <= Result.Arch.MaxThreadsPerSM &&
+                  Aim.Blocks <= Result.Arch.MaxBlocksPerSM &&
+                  New.ActiveBlocks >= Old.ActiveBlocks + Result.IsSubject,
+              formatv("{0}% occupancy, {1}", std::lround(100 * New.Fraction),
+                      registersAndSpills(Result.After)));
+}
+
+Verdict judge(const Goal &Aim, const Trial &Result) {
+  const CompiledKernel &Before = Result.Before, &After = Result.After;
+  if (Aim.Wanted != Goal::Kind::Fits &&
+      spillStoreBytes(After) > spillStoreBytes(Before))
+    return std::nullopt;
+  unsigned Largest = largestBlock(*After.usage());
+  bool LaunchesAsBefore = Largest >= largestBlock(*Before.usage());
+  const Bounds &Now = After.Promises;
+  switch (Aim.Wanted) {
+  case Goal::Kind::Fits:
+  case Goal::Kind::KeepsFitting:
+    return when(Largest >= Aim.Threads, registersAndSpills(After));
+  case Goal::Kind::MoreBlocks:
+    return judgeOccupancy(Aim, Result);
+  case Goal::Kind::HonouredBounds:
+    return when(Now.MaxThreads &&
+                    Now.MinBlocks <= mostBlocks(Result.Arch, *Now.MaxThreads),
+                registersAndSpills(After));
+  case Goal::Kind::SmallerStack:
+    return when(LaunchesAsBefore &&
+                    After.Uses.StackBytes +
+                            (Result.IsSubject ? Aim.Bytes : 0) <=
+                        Before.Uses.StackBytes,
+                formatv("{0} bytes of stack", After.Uses.StackBytes));
+  case Goal::Kind::NoWorse:
+    return when(LaunchesAsBefore, "");
+  }
+  llvm_unreachable("a goal of no kind");
+}
+
+} // namespace rure

@@ -1,0 +1,114 @@
+#include "Checking.h"
+
+#include "rure/Program/Serialize.h"
+
+using namespace llvm;
+
+namespace rure {
+
+RURE_MEMBERS(CheckOptions, Enabled, OccupancyThreshold, MinLocalBytes,
+             BoundAllLargeBlocks, Multiprocessors)
+RURE_MEMBERS(Note, Where, Message)
+RURE_MEMBERS(Goal, Wanted, Threads, Blocks, Bytes)
+RURE_MEMBERS(Remedy, Description, Edits, Safe, Required, Aim)
+RURE_MEMBERS(UnitResult, Drafts, Launches, Sites, Unchecked)
+
+// Without their pointers, which Stored keeps as numbers.
+static auto members(Draft &Found) {
+  auto &[Check, Level, Where, Cause, Headline, Detail, Device, Kernel, Route,
+         Notes, Proposal, WantsSecondOpinion, WantsSpillLines] = Found;
+  return std::tie(Level, Where, Cause, Headline, Detail, Device, Route, Notes,
+                  Proposal, WantsSecondOpinion, WantsSpillLines);
+}
+static auto members(ListedLaunch &Listed) {
+  auto &[Definition, Device, Where, BlockSize, SharedBytes] = Listed;
+  return std::tie(Device, Where, BlockSize, SharedBytes);
+}
+
+namespace {
+
+/// A member of the group, and one of its kernels.
+using KernelNumber = std::pair<size_t, unsigned>;
+
+struct Stored {
+  UnitResult Result;
+  /// For each draft, and then for each launch.
+  std::vector<std::pair<std::string, std::optional<KernelNumber>>> OfDrafts;
+  std::vector<KernelNumber> OfLaunches;
+};
+RURE_MEMBERS(Stored, Result, OfDrafts, OfLaunches)
+
+Stored withNumbers(UnitResult Result, ArrayRef<const Unit *> Members) {
+  auto NumberOf = [&](KernelRef Kernel) {
+    return KernelNumber(find(Members, Kernel.In) - Members.begin(),
+                        Kernel.Index);
+  };
+  Stored Kept{std::move(Result), {}, {}};
+  for (const Draft &Found : Kept.Result.Drafts)
+    Kept.OfDrafts.emplace_back(Found.Check,
+                               transformOptional(Found.Kernel, NumberOf));
+  for (const ListedLaunch &Listed : Kept.Result.Launches)
+    Kept.OfLaunches.push_back(NumberOf(Listed.Definition));
+  return Kept;
+}
+
+UnitResult withPointers(Stored Kept, ArrayRef<const Unit *> Members) {
+  auto KernelOf = [&](KernelNumber Number) {
+    return KernelRef{Members[Number.first], Number.second};
+  };
+  std::vector<CheckInfo> Checks = allChecks();
+  for (auto [Found, Named] : zip_equal(Kept.Result.Drafts, Kept.OfDrafts)) {
+    Found.Check =
+        std::ranges::find(Checks, StringRef(Named.first), &CheckInfo::Name)
+            ->Name;
+    Found.Kernel = transformOptional(Named.second, KernelOf);
+  }
+  for (auto [Listed, Number] : zip_equal(Kept.Result.Launches, Kept.OfLaunches))
+    Listed.Definition = KernelOf(Number);
+  return std::move(Kept.Result);
+}
+
+} // namespace
+
+CachedChecks::CachedChecks(const WholeProgram &Program, Memo &Cache)
+    : Program(Program), Cache(Cache) {
+  if (!Cache.isOn())
+    return;
+  for (std::vector<const Unit *> &Members : Program.groups()) {
+    // Only launches take the solver's time.
+    if (all_of(Members,
+               [](const Unit *Each) { return Each->Host.Entries.empty(); }))
+      continue;
+    auto Shared = std::make_shared<Group>();
+    Shared->Members = std::move(Members);
+    for (const Unit *Each : Shared->Members)
+      Groups[Each] = Shared;
+  }
+}
+
+UnitResult CachedChecks::check(const Unit &Checked,
+                               const CheckOptions &Options) {
+  auto Found = Groups.find(&Checked);
+  if (Found == Groups.end())
+    return checkUnit(Program, Checked, Options);
+  Group &Related = *Found->second;
+  ArrayRef<const Unit *> Members = Related.Members;
+  const std::string &Base = Members.front()->File;
+  std::call_once(Related.Digested, [&] {
+    Anchor From(Base);
+    Related.Facts = digestOf(serialize(
+        Members, [&](StringRef Text) { return From.portable(Text); }));
+  });
+  auto Key = std::tuple("checks", Related.Facts,
+                        find(Members, &Checked) - Members.begin(), Options,
+                        Program.isComplete(), Program.mayCallUnseen());
+  return withPointers(cantFail(Cache.remember<Stored>(
+                          Base, Key,
+                          [&](Provenance &) {
+                            return withNumbers(
+                                checkUnit(Program, Checked, Options), Members);
+                          })),
+                      Members);
+}
+
+} // namespace rure

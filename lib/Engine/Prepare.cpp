@@ -1,0 +1,95 @@
+#include "Prepare.h"
+
+#include "rure/Toolchain/Opening.h"
+
+#include "clang/Basic/Version.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace rure {
+namespace {
+
+/// This build of rure-tidy, its clang, and the settings that compilers read.
+Digest makerOf(const RunOptions &Options) {
+  std::vector<std::optional<std::string>> Settings;
+  for (StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                         "COMPILER_PATH", "GCC_EXEC_PREFIX", "INCLUDES",
+                         "SYSTEM_INCLUDES", "CUDAFE_FLAGS", "PTXAS_FLAGS"})
+    Settings.push_back(sys::Process::GetEnv(Name));
+  return digestOf(serialize(std::tuple(
+      FileStates().look(Options.Clang.Program, /*AtContents=*/true).Contents,
+      clang::getClangFullVersion(), Settings)));
+}
+
+Error writeUnsaved(Inputs &Run, const RunOptions &Options) {
+  for (const auto &[File, Text] : Options.Unsaved) {
+    if (auto Saved = MemoryBuffer::getFile(File);
+        !Saved || (*Saved)->getBuffer() == Text)
+      continue;
+    if (!Run.UnsavedFolder) {
+      Expected<ScratchDir> Folder = ScratchDir::create();
+      if (!Folder)
+        return Folder.takeError();
+      Run.UnsavedFolder = std::make_unique<ScratchDir>(std::move(*Folder));
+    }
+    Expected<std::string> Copy =
+        Run.UnsavedFolder->write(Twine(Run.Unsaved.size()), Text);
+    if (!Copy)
+      return Copy.takeError();
+    Run.Unsaved.push_back({File, *Copy});
+  }
+  return Error::success();
+}
+
+/// A preamble for one file alone pays only if that file is edited, which is
+/// likely where it has been before, or is one of a few that were asked about.
+void planPreambles(ArrayRef<Input *> Files, Memo &Cache,
+                   const RunOptions &Options) {
+  constexpr size_t Few = 3;
+  const Store *Kept = Cache.writableStore();
+  if (!Kept)
+    return;
+  // Only files with the same flags can share, the -I folders apart.
+  std::map<std::vector<std::string>,
+           std::pair<std::vector<Source *>, std::vector<Opening>>>
+      Alike;
+  for (Input *File : Files) {
+    Source &From = *File->From;
+    std::string Text = readSource(File->Facts.File, Options).value_or("");
+    From.Preambles = {Kept->folder(), Cache.maker()};
+    From.Preambles.Own = Cache.wasEdited(File->Facts.File, digestOf(Text)) ||
+                         Files.size() <= Few;
+    std::vector<std::string> Flags = From.Job.ClangFlags;
+    erase_if(Flags, [](StringRef Flag) { return Flag.starts_with("-I"); });
+    Flags.emplace_back(From.Job.HostOnly ? "host" : "cuda");
+    auto &[Sources, Openings] = Alike[Flags];
+    Sources.push_back(&From);
+    Openings.push_back(readOpening(Text));
+  }
+  for (const auto &[Sources, Openings] : make_second_range(Alike))
+    for (auto &&[From, Cuts] : zip_equal(Sources, sharedOpenings(Openings)))
+      From->Preambles.Shared = Cuts;
+}
+
+} // namespace
+
+Error prepareSources(Inputs &Run, const RunOptions &Options) {
+  if (Error Failure = writeUnsaved(Run, Options))
+    return Failure;
+  std::vector<Input *> Files;
+  for (Input &File : Run.All)
+    if (File.From)
+      Files.push_back(&File);
+  bool IsCached = !Files.empty() && !Options.Cache.Folder.empty();
+  Run.Cache = IsCached ? std::make_unique<Memo>(Options.Cache, makerOf(Options))
+                       : std::make_unique<Memo>(CacheOptions{""}, Digest());
+  for (Input *File : Files) {
+    File->From->Cache = Run.Cache.get();
+    File->From->Unsaved = Run.Unsaved;
+  }
+  planPreambles(Files, *Run.Cache, Options);
+  return Error::success();
+}
+
+} // namespace rure
