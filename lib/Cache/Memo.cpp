@@ -77,7 +77,7 @@ std::optional<std::string> Memo::recall(StringRef File, StringRef Asked) {
   return std::nullopt;
 }
 
-void Memo::keep(StringRef File, StringRef Asked, const Provenance &Origin,
+void Memo::keep(StringRef File, StringRef Asked, const Lineage &Origin,
                 StringRef Value) {
   if (!IsWritable)
     return;

@@ -12,6 +12,7 @@ struct Rule {
   void (*OnKernel)(const KernelOnArch &, Findings &) = nullptr;
   void (*OnSetting)(SettingOnArch, Findings &) = nullptr;
   void (*OnFile)(const Setup &, const Unit &, Findings &) = nullptr;
+  bool ReadsBodies = false;
 };
 
 const Rule Rules[] = {
@@ -28,32 +29,38 @@ const Rule Rules[] = {
          {"rure-cooperative-launch",
           "A grid that cannot be resident, or a grid barrier in a plain launch",
           true},
-     .OnLaunch = checkCooperativeLaunch},
+     .OnLaunch = checkCooperativeLaunch,
+     .ReadsBodies = true},
     {.Info = {"rure-default-stream", "A launch with no stream", false},
      .OnLaunch = checkDefaultStream},
     {.Info = {"rure-dynamic-shared-size",
               "An extern __shared__ array indexed past the bytes given", true},
-     .OnLaunch = checkDynamicSharedSize},
+     .OnLaunch = checkDynamicSharedSize,
+     .ReadsBodies = true},
     {.Info = {"rure-grid-constant",
               "A by-value parameter that is copied to the stack", true},
      .OnKernel = checkGridConstant},
     {.Info = {"rure-grid-size", "A grid that is empty or too large", true},
      .OnLaunch = checkGridSize},
     {.Info = {"rure-grid-truncation", "A grid that is rounded down", true},
-     .OnLaunch = checkGridTruncation},
+     .OnLaunch = checkGridTruncation,
+     .ReadsBodies = true},
     {.Info = {"rure-index-overflow",
               "A 32-bit index product that is then widened", true},
-     .OnKernel = checkIndexOverflow},
+     .OnKernel = checkIndexOverflow,
+     .ReadsBodies = true},
     {.Info = {"rure-launch-bounds-range",
               "Launch bounds that an architecture cannot honour", true},
      .OnKernel = checkLaunchBoundsRange},
     {.Info = {"rure-local-memory", "Register spills, and arrays on the stack",
               true},
-     .OnKernel = checkLocalMemory},
+     .OnKernel = checkLocalMemory,
+     .ReadsBodies = true},
     {.Info = {"rure-low-occupancy",
               "Low occupancy that another block size or a register cap raises",
               true},
-     .OnLaunch = checkLowOccupancy},
+     .OnLaunch = checkLowOccupancy,
+     .ReadsBodies = true},
     {.Info = {"rure-missing-image",
               "A --deploy device that can load none of the built code", true},
      .OnFile = checkMissingImage},
@@ -192,6 +199,12 @@ std::vector<CheckInfo> allChecks() {
   for (const Rule &Each : Rules)
     All.push_back(Each.Info);
   return All;
+}
+
+bool needsKernelBodies(const CheckOptions &Options) {
+  return llvm::any_of(Rules, [&](const Rule &Each) {
+    return Each.ReadsBodies && Options.Enabled.contains(Each.Info.Name);
+  });
 }
 
 UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,

@@ -104,7 +104,7 @@ UnitResult CachedChecks::check(const Unit &Checked,
                         Program.isComplete(), Program.mayCallUnseen());
   return withPointers(cantFail(Cache.remember<Stored>(
                           Base, Key,
-                          [&](Provenance &) {
+                          [&](Lineage &) {
                             return withNumbers(
                                 checkUnit(Program, Checked, Options), Members);
                           })),

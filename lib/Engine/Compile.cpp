@@ -47,7 +47,7 @@ auto keyOf(const Compilation &What, StringRef Step, const auto &...More) {
 
 Expected<FrontendAnswer> askClang(const Compilation &What, Job Wanted,
                                   std::optional<Target> Virtual,
-                                  Provenance &Origin) {
+                                  Lineage &Origin) {
   const Source &From = What.From;
   auto Command = clangCommand(From.Job, From.Kit, Virtual, allOverlays(What));
   if (!Command)
@@ -62,7 +62,7 @@ Expected<FrontendAnswer> askClang(const Compilation &What, Job Wanted,
 Expected<CompiledPtx> compileToPtx(const Compilation &What, Target Virtual,
                                    CompilerKind Compiler,
                                    std::shared_ptr<const DeviceFacts> &Bodies,
-                                   Provenance &Origin) {
+                                   Lineage &Origin) {
   const Source &From = What.From;
   if (Compiler != CompilerKind::Clang) {
     Expected<CompiledPtx> Compiled =
@@ -113,7 +113,7 @@ Expected<Image> assemble(const Compilation &What, const CompiledPtx &Compiled,
       From.Job.File,
       std::tie("ptxas", From.Kit.Root, From.Kit.Release, Compiled.Ptx, Arch,
                Compiled.PtxasFlags, Options.KeepsCubins),
-      [&](Provenance &Origin) {
+      [&](Lineage &Origin) {
         Expected<Image> Code =
             assemblePtx(From.Kit, Compiled.Ptx, Arch, Compiled.PtxasFlags,
                         Options.Clang.Limits);
@@ -126,7 +126,7 @@ Expected<Image> assemble(const Compilation &What, const CompiledPtx &Compiled,
 
 Expected<std::vector<Build>>
 compileBuilds(const Compilation &What, Target Virtual, ArrayRef<Recipe> Recipes,
-              CompilerKind Compiler, Provenance &Origin) {
+              CompilerKind Compiler, Lineage &Origin) {
   std::shared_ptr<const DeviceFacts> Bodies;
   Expected<CompiledPtx> Compiled =
       compileToPtx(What, Virtual, Compiler, Bodies, Origin);
@@ -170,7 +170,7 @@ compileBuilds(const Compilation &What, Target Virtual, ArrayRef<Recipe> Recipes,
 Expected<HostFacts> Compilation::scanHost() const {
   return From.Cache->remember<HostFacts>(
       From.Job.File, keyOf(*this, "host", From.Followed),
-      [&](Provenance &Origin) -> Expected<HostFacts> {
+      [&](Lineage &Origin) -> Expected<HostFacts> {
         Expected<FrontendAnswer> Answer =
             askClang(*this, Job::Host, std::nullopt, Origin);
         if (!Answer)
@@ -188,7 +188,7 @@ Expected<HostFacts> Compilation::scanHost() const {
 Expected<DeviceFacts> Compilation::readBodies(Target Virtual) const {
   return From.Cache->remember<DeviceFacts>(
       From.Job.File, keyOf(*this, "bodies", Virtual),
-      [&](Provenance &Origin) -> Expected<DeviceFacts> {
+      [&](Lineage &Origin) -> Expected<DeviceFacts> {
         Expected<FrontendAnswer> Answer =
             askClang(*this, Job::Bodies, Virtual, Origin);
         if (!Answer)
@@ -212,7 +212,7 @@ Expected<std::vector<Build>> Compilation::measure(Target Virtual,
       keyOf(*this, "measure", Compiler, Programs, Recipes, Job.NvccFlags,
             Job.PtxasFlags, Job.Relocatable, Job.LinkTimeOptimized,
             Options.KeepsCubins),
-      [&](Provenance &Origin) {
+      [&](Lineage &Origin) {
         return compileBuilds(*this, Virtual, Recipes, Compiler, Origin);
       });
 }

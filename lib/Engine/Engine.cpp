@@ -122,14 +122,14 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   checkAll(*Run, Program, Options, Pool);
 
   RunResult Result;
-  Result.Remarks = suppressDrafts(*Run, Options);
+  Result.Remarks = suppressDrafts(*Run);
   while (replaceObjects(*Run, Program, Options, Pool)) {
     checkAll(*Run, Program, Options, Pool);
-    suppressDrafts(*Run, Options);
+    suppressDrafts(*Run);
   }
   if (deepen(*Run, Options, Pool)) {
     checkAll(*Run, Program, Options, Pool);
-    suppressDrafts(*Run, Options);
+    suppressDrafts(*Run);
   }
   Result.Findings = mergeDrafts(
       *Run, verifyRemedies(*Run, Program, Options, Pool, Result.Originals));

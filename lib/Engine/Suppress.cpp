@@ -13,9 +13,8 @@ namespace {
 
 class NoLint {
 public:
-  explicit NoLint(const std::map<std::string, std::string> &Unsaved) {
-    for (const auto &[File, Text] : Unsaved)
-      Files.replace(File, Text);
+  explicit NoLint(ArrayRef<Overlay> Unsaved) {
+    for_each(Unsaved, [&](const Overlay &Each) { Files.replace(Each); });
   }
 
   bool covers(const Place &Where, StringRef Check) {
@@ -54,11 +53,11 @@ bool isFiltered(const Draft &Found, const FileConfig &Config,
 
 } // namespace
 
-std::vector<Note> suppressDrafts(Inputs &Run, const RunOptions &Options) {
+std::vector<Note> suppressDrafts(Inputs &Run) {
   std::set<std::string> MainFiles;
   for (const Input &File : Run.All)
     MainFiles.insert(File.Facts.File);
-  NoLint Comments(Options.Unsaved);
+  NoLint Comments(Run.Unsaved);
   for (Input &File : Run.All)
     erase_if(File.Checked.Drafts, [&](const Draft &Found) {
       return isFiltered(Found, File.Config, MainFiles) ||

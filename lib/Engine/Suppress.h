@@ -9,7 +9,7 @@ namespace rure {
 
 /// A NOLINT counts at the finding, and at a call or macro on the way to it.
 /// Returns what is wrong with the NOLINT comments themselves.
-std::vector<Note> suppressDrafts(Inputs &Run, const RunOptions &Options);
+std::vector<Note> suppressDrafts(Inputs &Run);
 
 } // namespace rure
 

@@ -19,10 +19,11 @@ SourceFiles::SourceFiles()
     : Diagnostics(DiagnosticIDs::create(), Options, new IgnoringDiagConsumer),
       Files(FileSystemOptions()), Sources(Diagnostics, Files) {}
 
-void SourceFiles::replace(StringRef Path, StringRef Text) {
-  if (OptionalFileEntryRef File = Files.getOptionalFileRef(displayPath(Path)))
-    Sources.overrideFileContents(*File,
-                                 llvm::MemoryBuffer::getMemBufferCopy(Text));
+void SourceFiles::replace(const Overlay &Buffer) {
+  OptionalFileEntryRef File =
+      Files.getOptionalFileRef(displayPath(Buffer.File));
+  if (auto Text = llvm::MemoryBuffer::getFile(Buffer.Replacement); File && Text)
+    Sources.overrideFileContents(*File, std::move(*Text));
 }
 
 FileID SourceFiles::open(StringRef Path) {

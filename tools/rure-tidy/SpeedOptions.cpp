@@ -1,6 +1,9 @@
 #include "SpeedOptions.h"
 
 #include "Option.h"
+#include "ProgressLine.h"
+
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace rure::options;
@@ -19,6 +22,45 @@ Option<unsigned>
     MemoryLimit("memory-limit", Limits, "MiB",
                 "For one compiler on one file (default 8192; 0 for none)",
                 cl::init(8192));
+Option<std::string>
+    CacheDir("cache-dir", Limits, "dir",
+             "Keep the cache here (default: ~/.cache/rure-tidy)");
+Option<unsigned> CacheSize("cache-size", Limits, "MiB",
+                           "The most that the cache holds (default 4096)");
+Option<bool> NoCache("no-cache", Limits, "",
+                     "Use no cache and no precompiled header");
+Option<std::string> Part("shard", Limits, "I/N",
+                         "Analyse only the Ith of N parts of the files");
+
+Error readCache(CacheOptions &Cache) {
+  if (CacheDir.given()) {
+    if (CacheDir.empty())
+      return createStringError("--cache-dir needs a folder");
+    SmallString<128> Folder(CacheDir);
+    sys::fs::make_absolute(Folder);
+    Cache.Folder = std::string(Folder);
+  }
+  if (CacheSize.given() == 0U)
+    return createStringError("--cache-size must be above 0; see --no-cache");
+  if (CacheSize.given())
+    Cache.MostBytes = uint64_t(CacheSize) << 20;
+  if (NoCache)
+    Cache.Folder.clear();
+  return Error::success();
+}
+
+Error readShard(RunOptions &Run) {
+  if (!Part.given())
+    return Error::success();
+  auto [Index, Count] = StringRef(Part).split('/');
+  Shard &Read = Run.Part.emplace();
+  if (!to_integer(Index, Read.Index, 10) ||
+      !to_integer(Count, Read.Count, 10) || Read.Index == 0 ||
+      Read.Index > Read.Count)
+    return createStringError("--shard: '" + Part +
+                             "' is not I/N with I from 1 to N");
+  return Error::success();
+}
 
 } // namespace
 
@@ -27,7 +69,11 @@ Error readSpeedOptions(CommandLine &Parsed) {
   Run.Jobs = Jobs;
   Run.Clang.Limits.TimeoutSeconds = Timeout;
   Run.Clang.Limits.MemoryMiB = MemoryLimit;
-  return Error::success();
+  if (sys::Process::StandardErrIsDisplayed())
+    Run.OnProgress = ProgressLine();
+  if (Error Failure = readCache(Run.Cache))
+    return Failure;
+  return readShard(Run);
 }
 
 } // namespace rure

@@ -88,10 +88,10 @@ TEST_F(Command, ParsesPastAMissingHeader) {
   setSource(
       "\n#include \"absent.h\"\nint Bad = nothing;\n#include \"late.h\"\n");
   bool Found = false;
-  auto Ptx =
-      compileToPtx(command("sm_80"), {.Ast = [&](clang::CompilerInstance &) {
-                     return std::make_unique<Finder>(Found);
-                   }});
+  ClangRun Run(command("sm_80"));
+  auto Ptx = compileToPtx(Run, {.Ast = [&](clang::CompilerInstance &) {
+                            return std::make_unique<Finder>(Found);
+                          }});
   EXPECT_EQ(toString(Ptx.takeError()),
             Job.File + ":2:10: 'absent.h' file not found");
   EXPECT_TRUE(Found);

@@ -67,9 +67,8 @@ TEST_F(Nvrtc, CompilesAGeneratedKernelUnderItsCap) {
   EXPECT_EQ(Built.ConstantBytes, 400u);
 
   // The scan reads the same source with clang.
-  EXPECT_THAT(
-      valueOf(compileToPtx(valueOf(clangCommand(Job, Kit, Target{80})))),
-      HasSubstr("div.approx.ftz"));
+  ClangRun Run(valueOf(clangCommand(Job, Kit, Target{80})));
+  EXPECT_THAT(valueOf(compileToPtx(Run)), HasSubstr("div.approx.ftz"));
 }
 
 TEST_F(Nvrtc, TakesOverlays) {

@@ -87,8 +87,8 @@ TEST(Symbols, PairsWhatTheCompilersReallyWrite) {
     CompileJob Job =
         valueOf(jobFromFlags(Dir.write("a.cu", NumberedKernels),
                              {"-std=c++20", "--extended-lambda", Rdc}));
-    auto Clang = numbersIn(
-        valueOf(compileToPtx(valueOf(clangCommand(Job, Kit, Target{80})))));
+    ClangRun Run(valueOf(clangCommand(Job, Kit, Target{80})));
+    auto Clang = numbersIn(valueOf(compileToPtx(Run)));
     auto Nvcc = numbersIn(valueOf(compileToPtxWithNvcc(Job, Kit, {80})).Ptx);
     std::set<std::string> Paired;
     for (const auto &[Ours, Theirs] : pairSymbols(

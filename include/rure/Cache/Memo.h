@@ -21,7 +21,7 @@ struct CacheOptions {
 };
 
 /// What a step finds out about its own result.
-struct Provenance {
+struct Lineage {
   Reads Read;
   bool IsReusable = true;
   /// It would differ at another path by more than the paths in it.
@@ -47,8 +47,8 @@ public:
   template <typename T>
   llvm::Expected<T>
   remember(llvm::StringRef File, const auto &Key,
-           llvm::function_ref<llvm::Expected<T>(Provenance &)> Compute) {
-    Provenance Origin;
+           llvm::function_ref<llvm::Expected<T>(Lineage &)> Compute) {
+    Lineage Origin;
     if (!isOn())
       return Compute(Origin);
     Anchor From(File);
@@ -72,8 +72,8 @@ private:
   Digest keyOf(llvm::StringRef Asked, llvm::StringRef OnlyFor = "") const;
   std::optional<std::string> recall(llvm::StringRef File,
                                     llvm::StringRef Asked);
-  void keep(llvm::StringRef File, llvm::StringRef Asked,
-            const Provenance &Origin, llvm::StringRef Value);
+  void keep(llvm::StringRef File, llvm::StringRef Asked, const Lineage &Origin,
+            llvm::StringRef Value);
 
   Store Entries;
   uint64_t MostBytes;

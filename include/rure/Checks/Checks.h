@@ -30,6 +30,9 @@ struct CheckOptions {
   std::optional<unsigned> Multiprocessors;
 };
 
+/// Whether an enabled check reads the bodies of kernels.
+bool needsKernelBodies(const CheckOptions &Options);
+
 /// A launch as the plan lists it; a value is absent where the code leaves it
 /// open.
 struct ListedLaunch {

@@ -3,6 +3,7 @@
 #ifndef RURE_ENGINE_ENGINE_H
 #define RURE_ENGINE_ENGINE_H
 
+#include "rure/Cache/Memo.h"
 #include "rure/Checks/Outcome.h"
 #include "rure/Measure/Frontend.h"
 #include "rure/Plan/Plan.h"
@@ -20,6 +21,19 @@ struct ConfigOverrides {
   /// YAML that takes the place of every .clang-tidy.
   std::optional<std::string> Config;
   std::optional<unsigned> Multiprocessors;
+};
+
+/// One of Count parts of the files, from 1.
+struct Shard {
+  unsigned Index = 1;
+  unsigned Count = 1;
+};
+
+struct Progress {
+  llvm::StringRef Stage;
+  /// Steps, whose total may still grow.
+  unsigned Done = 0;
+  unsigned Total = 0;
 };
 
 struct RunOptions {
@@ -58,6 +72,10 @@ struct RunOptions {
   /// Bring Accepted up to date, in place of comparing with it.
   bool UpdatesBaseline = false;
 
+  CacheOptions Cache;
+  std::optional<Shard> Part;
+  /// Called from any thread, one call at a time. May be empty.
+  std::function<void(const Progress &)> OnProgress;
   /// 0 for one on each core.
   unsigned Jobs = 0;
   /// Its limits hold for every compiler that is run.

@@ -19,8 +19,8 @@ class SourceFiles {
 public:
   SourceFiles();
 
-  /// Before \p Path is first located in. \p Text is copied.
-  void replace(llvm::StringRef Path, llvm::StringRef Text);
+  /// Before the file is first located in.
+  void replace(const Overlay &Buffer);
 
   /// Invalid for a whole file, and where the file cannot be read.
   clang::SourceLocation locate(const Place &Where);
