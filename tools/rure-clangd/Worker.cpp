@@ -136,10 +136,9 @@ int workerMain(const Options &Given) {
   }).detach();
 
   Expected<json::Value> Answer = answer(*Message, Given);
-  Outbox(STDOUT_FILENO)
-      .send(Answer ? std::move(*Answer)
-                   : json::Object{
-                         {"error", asUtf8(toString(Answer.takeError()))}});
+  if (!Answer)
+    Answer = json::Object{{"error", asUtf8(toString(Answer.takeError()))}};
+  Outbox(STDOUT_FILENO).send(cantFail(std::move(Answer)));
   return EXIT_SUCCESS;
 }
 
