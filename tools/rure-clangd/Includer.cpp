@@ -89,16 +89,16 @@ private:
   std::map<std::string, std::vector<std::string>> Includes;
 };
 
-Expected<std::vector<std::string>> filesRead(const CompileJob &Job,
-                                             const Frontend &Clang) {
+Expected<FrontendAnswer> preprocess(const CompileJob &Job,
+                                    const Frontend &Clang) {
   Expected<Toolkit> Kit = findToolkit(Job.ToolkitRoot);
   if (!Kit)
     return Kit.takeError();
   Expected<std::vector<std::string>> Command =
       clangCommand(Job, *Kit, std::nullopt);
   if (!Command)
-    return Command;
-  return Clang.inputs(*Command);
+    return Command.takeError();
+  return Clang.ask({FrontendRequest::Job::Inputs, *Command});
 }
 
 } // namespace
@@ -112,9 +112,10 @@ std::optional<std::string> findIncluder(StringRef Header,
     if (!Graph.reaches(Job, Header))
       continue;
     // Analysing the header alone will name whatever is wrong with the tools.
-    if (auto Read = expectedToOptional(filesRead(Job, Clang)))
-      for (const std::string &File : *Read)
-        if (realPath(inFolder(Job.Directory, File)) == Header)
+    if (auto Answer = expectedToOptional(preprocess(Job, Clang)))
+      for (const FileState &Seen : Answer->Read)
+        if (Seen.Contents &&
+            realPath(inFolder(Job.Directory, Seen.Path)) == Header)
           return realPath(Job.File);
     if (++Tried == MostCandidates)
       break;
