@@ -28,6 +28,9 @@ Error findConflict(const CommandLine &Parsed) {
   if (Parsed.printsPlan() && (Parsed.Format == OutputFormat::Sarif ||
                               Parsed.Format == OutputFormat::Github))
     return createStringError("that --format is for findings, not for a plan");
+  if (Parsed.Run.Part && Write.given())
+    return createStringError("a shard sees only a part of the project; write "
+                             "the baseline without --shard");
   if (Parsed.Fix && Write.given())
     return createStringError(
         "fixes would outdate the baseline; apply them first");
