@@ -78,14 +78,32 @@ Expected<json::Value> commands(const Request &Asked, const RunOptions &Run) {
   return Changes;
 }
 
+void addSourcesIn(StringRef Folder, std::vector<std::string> &Sources) {
+  std::set<std::string> Sorted;
+  std::error_code EC;
+  for (sys::fs::directory_iterator Entry(Folder, EC), End; !EC && Entry != End;
+       Entry.increment(EC))
+    if (Entry->path().ends_with(".cu"))
+      Sorted.insert(realPath(Entry->path()));
+  append_range(Sources, Sorted);
+}
+
+/// A .cu file that the database lacks may be included, as a header is.
 Expected<json::Value> includer(const Request &Asked, const RunOptions &Run) {
-  Expected<std::vector<CompileJob>> Jobs = projectJobs(Run, Asked.Sources);
+  std::vector<std::string> Known = Asked.Sources;
+  if (Run.Database.empty())
+    for (StringRef Folder :
+         {sys::path::parent_path(Asked.File), StringRef(".")})
+      addSourcesIn(Folder, Known);
+  Expected<std::vector<CompileJob>> Jobs = projectJobs(Run, Known);
   if (!Jobs)
     return Jobs.takeError();
   // An open source is analysed anyway.
   sortByNearness(*Jobs, Asked.File, Asked.Sources);
-  std::string Header = realPath(Asked.File);
-  return asUtf8(findIncluder(Header, *Jobs, Run.Clang).value_or(Header));
+  std::string File = realPath(Asked.File);
+  if (!Jobs->empty() && realPath(Jobs->front().File) == File)
+    return asUtf8(File);
+  return asUtf8(findIncluder(File, *Jobs, Run.Clang).value_or(File));
 }
 
 Expected<json::Value> findings(const Request &Asked, RunOptions Run) {

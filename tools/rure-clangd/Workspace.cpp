@@ -8,8 +8,12 @@ namespace {
 /// Shorter than most pauses, and longer than the gap between two keystrokes.
 constexpr std::chrono::milliseconds TypingPause(120);
 
-std::string includerKey(const Document &Header) {
-  return "includer of " + Header.Path;
+std::string includerKey(const Document &Doc) {
+  return "includer of " + Doc.Path;
+}
+
+bool standsAlone(const Document &Doc) {
+  return isHeader(Doc.Path) && Doc.Source == Doc.RealPath;
 }
 
 void addFilesWithDiagnostics(const Results &Found,
@@ -77,12 +81,9 @@ void Workspace::open(Document Opened) {
     reanalyseOthers(Doc);
   if (!Doc.IsCuda)
     return;
-  if (isHeader(Doc.Path))
-    return chooseSource(Doc);
-  for (const Document &Other : make_second_range(Documents))
-    if (Other.Source == Other.RealPath && isHeader(Other.Path))
-      chooseSource(Other);
-  setSource(Doc, Doc.RealPath);
+  for (const Document &Each : make_second_range(Documents))
+    if (&Each == &Doc || (standsAlone(Each) && !isHeader(Doc.Path)))
+      chooseSource(Each);
 }
 
 void Workspace::change(Document &Changed, const json::Array &Changes) {
@@ -109,7 +110,8 @@ void Workspace::save(Document &Saved) {
     if (!State.Awaited)
       analyse(Source, Haste::WhenIdle);
   for (const Document &Each : make_second_range(Documents))
-    if (Each.IsCuda && isHeader(Each.Path) && !Each.Source.empty())
+    if (Each.IsCuda &&
+        (&Each == &Saved || Each.Source == Saved.RealPath || standsAlone(Each)))
       chooseSource(Each);
 }
 
@@ -138,25 +140,25 @@ void Workspace::reanalyseOthers(const Document &Changed) {
     }
 }
 
-void Workspace::chooseSource(const Document &Header) {
+void Workspace::chooseSource(const Document &Doc) {
   json::Array Open;
   for (const Document &Each : make_second_range(Documents))
     if (Each.IsCuda && !isHeader(Each.Path))
       Open.push_back(asUtf8(Each.RealPath));
-  json::Object Asked = request("includer", Header.Path);
+  json::Object Asked = request("includer", Doc.Path);
   Asked["sources"] = std::move(Open);
-  Task Search{includerKey(Header), [Asked] { return json::Object(Asked); },
-              [this, Path = Header.Path](Expected<json::Value> Answer) {
+  Task Search{includerKey(Doc), [Asked] { return json::Object(Asked); },
+              [this, Path = Doc.Path](Expected<json::Value> Answer) {
                 // The analysis will meet the same error, and say it.
                 std::optional<json::Value> Named =
                     expectedToOptional(std::move(Answer));
                 std::lock_guard Guard(Lock);
-                if (Document *Doc = find(Path))
-                  setSource(*Doc, Named && Named->getAsString()
-                                      ? Named->getAsString()->str()
-                                      : Doc->RealPath);
+                if (Document *Still = find(Path))
+                  setSource(*Still, Named && Named->getAsString()
+                                        ? Named->getAsString()->str()
+                                        : Still->RealPath);
               }};
-  if (Header.Source.empty())
+  if (Doc.Source.empty())
     Tasks.addFirst(std::move(Search));
   else
     Tasks.addLast(std::move(Search));

@@ -50,7 +50,7 @@ private:
   using Buffers = std::map<std::string, std::shared_ptr<const std::string>>;
   enum class Haste { Now, AfterPause, WhenIdle };
 
-  void chooseSource(const Document &Header);
+  void chooseSource(const Document &Doc);
   void setSource(Document &Doc, const std::string &Source);
   void dropUnusedSources();
   void analyse(const std::string &Source, Haste When);
