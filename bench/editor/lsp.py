@@ -1,0 +1,1 @@
+../../test/lit/editor/Inputs/lsp.py
