@@ -55,36 +55,39 @@ Memo::~Memo() {
     Entries.trim(MostBytes, /*Seconds=*/0);
 }
 
-Digest Memo::keyOf(StringRef Asked, StringRef OnlyFor) const {
-  return digestOf(serialize(std::tie(Maker, Asked, OnlyFor)));
+Digest Memo::keyOf(StringRef Question, StringRef OnlyFor) const {
+  return digestOf(serialize(std::tie(Maker, Question, OnlyFor)));
 }
 
-std::optional<std::string> Memo::recall(StringRef File, StringRef Asked) {
+std::optional<std::string> Memo::recall(StringRef File, StringRef Question) {
   Anchor From(File);
   auto Local = [&](StringRef Text) { return From.local(Text); };
-  for (Digest Key : {keyOf(Asked), keyOf(Asked, File)}) {
-    std::optional<Store::Entry> Found = Entries.load(Key, Store::Kind::Result);
+  ++Asked;
+  for (Digest Key : {keyOf(Question), keyOf(Question, File)}) {
+    std::optional<Store::Entry> Entry = Entries.load(Key, Store::Kind::Result);
     std::optional<std::string> Bytes =
-        Found ? unpack(Found->Bytes) : std::nullopt;
+        Entry ? unpack(Entry->Bytes) : std::nullopt;
     std::optional<Record> Kept =
         Bytes ? expectedToOptional(deserialize<Record>(*Bytes)) : std::nullopt;
     std::optional<Reads> Read =
         Kept ? expectedToOptional(deserialize<Reads>(Kept->first, Local))
              : std::nullopt;
-    if (Read && Files.areUnchanged(*Read))
+    if (Read && Files.areUnchanged(*Read)) {
+      ++Found;
       return std::move(Kept->second);
+    }
   }
   return std::nullopt;
 }
 
-void Memo::keep(StringRef File, StringRef Asked, const Lineage &Origin,
+void Memo::keep(StringRef File, StringRef Question, const Lineage &Origin,
                 StringRef Value) {
   if (!IsWritable)
     return;
   Anchor From(File);
   auto Portable = [&](StringRef Text) { return From.portable(Text); };
   Entries.save(
-      keyOf(Asked, Origin.DependsOnPath ? File : ""), Store::Kind::Result,
+      keyOf(Question, Origin.DependsOnPath ? File : ""), Store::Kind::Result,
       pack(serialize(Record{serialize(Origin.Read, Portable), Value})));
   // A long run must not outgrow the limit on its way.
   constexpr unsigned SecondsBetweenTrims = 30;

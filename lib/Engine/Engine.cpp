@@ -138,6 +138,7 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   summarise(*Run, Result);
   if (Options.WantsFindings)
     applyGate(*Run, Options, Result);
+  Result.Cached = Run->Cache->counts();
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #include "Doctor.h"
 #include "GateCommand.h"
 #include "PlanCommand.h"
+#include "SpeedOptions.h"
 #include "rure/Engine/Config.h"
 #include "rure/Engine/Fixes.h"
 #include "rure/Report/CiReport.h"
@@ -92,6 +93,7 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
     printFindings(*Run, Asked.Format);
   outs().flush();
   writeSummaryText(*Run, !Asked.printsPlan(), errs());
+  printCacheCounts(*Run);
   if (PlanFailure)
     return PlanFailure;
   if (Asked.printsPlan())

@@ -29,6 +29,8 @@ Option<unsigned> CacheSize("cache-size", Limits, "MiB",
                            "The most that the cache holds (default 4096)");
 Option<bool> NoCache("no-cache", Limits, "",
                      "Use no cache and no precompiled header");
+Option<bool> CacheStats("cache-stats", Limits, "",
+                        "Say how much of the work the cache had");
 Option<std::string> Part("shard", Limits, "I/N",
                          "Analyse only the Ith of N parts of the files");
 
@@ -74,6 +76,12 @@ Error readSpeedOptions(CommandLine &Parsed) {
   if (Error Failure = readCache(Run.Cache))
     return Failure;
   return readShard(Run);
+}
+
+void printCacheCounts(const RunResult &Run) {
+  if (CacheStats)
+    errs() << "rure-tidy: the cache had " << Run.Cached.Found << " of "
+           << Run.Cached.Asked << " steps\n";
 }
 
 } // namespace rure

@@ -9,6 +9,9 @@ namespace rure {
 
 llvm::Error readSpeedOptions(CommandLine &Parsed);
 
+/// If --cache-stats asks for it.
+void printCacheCounts(const RunResult &Run);
+
 } // namespace rure
 
 #endif // RURE_TOOLS_RURE_TIDY_SPEEDOPTIONS_H

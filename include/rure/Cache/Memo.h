@@ -14,6 +14,11 @@ namespace rure {
 /// $RURE_TIDY_CACHE_DIR, or else in the user's cache folder; empty for neither.
 std::string defaultCacheFolder();
 
+struct CacheCounts {
+  unsigned Found = 0;
+  unsigned Asked = 0;
+};
+
 struct CacheOptions {
   /// Absolute; empty for no cache.
   std::string Folder = defaultCacheFolder();
@@ -40,6 +45,7 @@ public:
   /// Null unless it takes new entries.
   const Store *writableStore() const { return IsWritable ? &Entries : nullptr; }
   Digest maker() const { return Maker; }
+  CacheCounts counts() const { return {Found, Asked}; }
   FileStates &files() { return Files; }
 
   /// What \p Compute gives, now or in an earlier run with an equal \p Key whose
@@ -54,14 +60,14 @@ public:
     Anchor From(File);
     auto Portable = [&](llvm::StringRef Text) { return From.portable(Text); };
     auto Local = [&](llvm::StringRef Text) { return From.local(Text); };
-    std::string Asked = serialize(Key, Portable);
-    if (std::optional<std::string> Kept = recall(File, Asked))
+    std::string Question = serialize(Key, Portable);
+    if (std::optional<std::string> Kept = recall(File, Question))
       if (std::optional<T> Value =
               expectedToOptional(deserialize<T>(*Kept, Local)))
         return std::move(*Value);
     llvm::Expected<T> Value = Compute(Origin);
     if (Value && Origin.IsReusable)
-      keep(File, Asked, Origin, serialize(*Value, Portable));
+      keep(File, Question, Origin, serialize(*Value, Portable));
     return Value;
   }
 
@@ -69,11 +75,11 @@ public:
   bool wasEdited(llvm::StringRef File, Digest Contents);
 
 private:
-  Digest keyOf(llvm::StringRef Asked, llvm::StringRef OnlyFor = "") const;
+  Digest keyOf(llvm::StringRef Question, llvm::StringRef OnlyFor = "") const;
   std::optional<std::string> recall(llvm::StringRef File,
-                                    llvm::StringRef Asked);
-  void keep(llvm::StringRef File, llvm::StringRef Asked, const Lineage &Origin,
-            llvm::StringRef Value);
+                                    llvm::StringRef Question);
+  void keep(llvm::StringRef File, llvm::StringRef Question,
+            const Lineage &Origin, llvm::StringRef Value);
 
   Store Entries;
   uint64_t MostBytes;
@@ -81,6 +87,7 @@ private:
   bool IsWritable;
   FileStates Files;
   std::atomic<bool> HasGrown = false;
+  std::atomic<unsigned> Found = 0, Asked = 0;
 };
 
 } // namespace rure

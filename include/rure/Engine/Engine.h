@@ -84,6 +84,7 @@ struct RunOptions {
 
 struct RunResult : Outcome {
   PlanInput Plan;
+  CacheCounts Cached;
   /// The text that the fixes were verified against, by file.
   std::map<std::string, std::string> Originals;
   /// Null unless it was asked for and the job was done in full.

@@ -17,6 +17,10 @@ std::map<std::string, std::string>
 pairSymbols(llvm::ArrayRef<std::string> Clang,
             llvm::ArrayRef<std::string> Nvcc);
 
+/// The demangled name and parameters, without what depends on the compiler or
+/// on the file's path.
+std::pair<std::string, std::string> signatureOf(const std::string &Symbol);
+
 } // namespace rure
 
 #endif // RURE_MEASURE_SYMBOLS_H

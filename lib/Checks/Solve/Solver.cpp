@@ -1,5 +1,7 @@
 #include "Solver.h"
 
+#include "Ranges.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -120,6 +122,8 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
       Solved.try_emplace(Simple.id(), Simple, Answer::Yes, std::nullopt);
   auto &[Held, Possible, Case] = Known->second;
   if (IsNew && !(Case = guess(Simple))) {
+    if (survey(Simple).Size <= LongestSearched && isRefutedByRanges(Simple))
+      return {Possible = Answer::No};
     if (Budget < FewestUsefulSteps || survey(Simple).Size > LongestSearched) {
       Solved.erase(Known);
       return {Answer::Unknown};

@@ -1,7 +1,6 @@
 #include "Survey.h"
 
-#include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/Regex.h"
+#include "rure/Measure/Symbols.h"
 
 #include <cmath>
 
@@ -34,29 +33,6 @@ std::string compilerOf(const Input &File, const Build &Built) {
 std::optional<uint64_t> withCallees(std::optional<uint64_t> Own,
                                     std::optional<uint64_t> Callees) {
   return Own ? std::optional(*Own + Callees.value_or(0)) : std::nullopt;
-}
-
-/// The name and the parameters, without the marks that hash a file's path.
-std::pair<std::string, std::string> signatureOf(StringRef Symbol) {
-  Symbol = withoutUnitSuffix(Symbol);
-  size_t Length = 0;
-  if (Symbol.consume_front("__nv_static_") &&
-      !Symbol.consumeInteger(10, Length))
-    Symbol = Symbol.substr(Length + 2);
-  std::string Mangled = Symbol.str();
-  ItaniumPartialDemangler Parts;
-  if (Parts.partialDemangle(Mangled.c_str()) || !Parts.isFunction())
-    return {Mangled, ""};
-  auto Unmarked = [](char *Demangled) {
-    static const Regex Mark("_INTERNAL_[[:alnum:]_]*::");
-    std::string Text = Demangled;
-    std::free(Demangled);
-    while (Mark.match(Text))
-      Text = Mark.sub("", Text);
-    return Text;
-  };
-  return {Unmarked(Parts.getFunctionName(nullptr, nullptr)),
-          Unmarked(Parts.getFunctionParameters(nullptr, nullptr))};
 }
 
 KernelRecord recordOf(const Kernel &Source, const CompiledKernel &Compiled) {

@@ -139,4 +139,9 @@ Pairs pairSymbols(ArrayRef<std::string> Clang, ArrayRef<std::string> Nvcc) {
   return Paired;
 }
 
+std::pair<std::string, std::string> signatureOf(const std::string &Symbol) {
+  Kernel Named(Symbol);
+  return {Named.Name, Named.Parameters};
+}
+
 } // namespace rure

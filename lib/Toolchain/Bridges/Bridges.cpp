@@ -34,6 +34,10 @@ public:
       TraverseDecl(Declaration);
     return true;
   }
+  bool shouldSkipFunctionBody(Decl *Declaration) override {
+    const FunctionDecl *Function = Declaration->getAsFunction();
+    return Function && isIrrelevantBody(*Function);
+  }
   /// What comes from a precompiled header has been mended.
   void HandleInterestingDecl(DeclGroupRef) override {}
   void HandleTagDeclDefinition(TagDecl *Class) override {
@@ -104,7 +108,11 @@ void installBridges(CompilerInstance &Compiler) {
   // check of its constructor.
   Compiler.getLangOpts().GPUAllowDeviceInit = true;
   Compiler.getFrontendOpts().AddPluginActions.push_back(PluginName.str());
-  onPreprocessor(Compiler, hideNvccFromVendorHeaders);
+  Compiler.getFrontendOpts().SkipFunctionBodies = true;
+  onPreprocessor(Compiler, [&Compiler](Preprocessor &Macros) {
+    hideNvccFromVendorHeaders(Macros);
+    delayLibraryTemplates(Macros, Compiler.getLangOpts());
+  });
 }
 
 } // namespace rure

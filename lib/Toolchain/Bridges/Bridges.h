@@ -7,7 +7,9 @@
 
 namespace clang {
 class CompilerInstance;
+class FunctionDecl;
 class GCCAsmStmt;
+class LangOptions;
 class ASTContext;
 class Preprocessor;
 class TagDecl;
@@ -30,6 +32,13 @@ void onPreprocessor(clang::CompilerInstance &Compiler,
 /// Undefines nvcc's own macros for as long as one of NVIDIA's or clang's
 /// headers is read. CCCL would otherwise use what only nvcc has.
 void hideNvccFromVendorHeaders(clang::Preprocessor &Macros);
+
+/// Whether the side that is being compiled can do without the body.
+bool isIrrelevantBody(const clang::FunctionDecl &Function);
+
+/// Leaves the bodies of library templates unparsed until they are used.
+void delayLibraryTemplates(clang::Preprocessor &Macros,
+                           clang::LangOptions &Language);
 
 /// Makes a __shared__ variable of a local that was kept from clang's check of
 /// constructors. Leaves any other variable as it is.
