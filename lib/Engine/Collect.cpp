@@ -115,7 +115,8 @@ private:
   bool takeFromObject() {
     if (!Options.UseObjects || Results.empty())
       return false;
-    Expected<std::vector<Build>> Builds = buildsFromObject(From, Options);
+    Expected<std::vector<Build>> Builds =
+        buildsFromObject(From, File.Facts.Host, Options);
     if (!Builds) {
       File.Remarks.push_back("it was compiled, since " +
                              toString(Builds.takeError()));

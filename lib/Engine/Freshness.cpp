@@ -102,7 +102,8 @@ Expected<Paths> preprocess(const Source &From, std::optional<Target> Virtual,
 
 } // namespace
 
-Error checkObjectIsFresh(const Source &From, const Frontend &Clang) {
+Error checkObjectIsFresh(const Source &From, const HostFacts &Host,
+                         const Frontend &Clang) {
   const CompileJob &Job = From.Job;
   std::optional<sys::TimePoint<>> Built = modified(Job.ObjectFile);
   if (!Built)
@@ -117,8 +118,13 @@ Error checkObjectIsFresh(const Source &From, const Frontend &Clang) {
   if (std::optional<Paths> Listed = readDependencyFile(Job, Known))
     return checkOlder(Job, *Listed, *Built);
 
-  std::vector<std::optional<Target>> Sides = {std::nullopt};
+  std::vector<std::optional<Target>> Sides;
   append_range(Sides, virtualTargets(From));
+  if (Host.Error.empty() && !Host.VariesByArch)
+    Sides.resize(1);
+  // nvcc lists the host side's with each.
+  if (From.Compiler != CompilerKind::Nvcc)
+    Sides.emplace_back();
   for (std::optional<Target> Side : Sides) {
     Expected<Paths> Read = preprocess(From, Side, Clang);
     if (!Read)

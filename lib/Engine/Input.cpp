@@ -216,15 +216,11 @@ void keepShard(Inputs &Run, Shard Part) {
 } // namespace
 
 std::vector<Input *> largestFirst(Inputs &Run) {
-  std::multimap<uint64_t, Input *, std::greater<>> BySize;
-  for (Input &File : Run.All) {
-    uint64_t Size = 0;
-    if (File.From)
-      std::ignore = sys::fs::file_size(File.Facts.File, Size);
-    BySize.emplace(Size, &File);
-  }
-  auto Files = make_second_range(BySize);
-  return {Files.begin(), Files.end()};
+  auto All = make_pointer_range(Run.All);
+  std::vector<Input *> Files(All.begin(), All.end());
+  sort(Files,
+       [](const Input *A, const Input *B) { return A->Weight > B->Weight; });
+  return Files;
 }
 
 std::optional<std::string> readSource(const std::string &File,
@@ -236,6 +232,7 @@ std::optional<std::string> readSource(const std::string &File,
 }
 
 Expected<Inputs> gatherInputs(const RunOptions &Options) {
+  keepToolkitAnswersIn(Options.Cache.Folder);
   Gatherer Gathering(Options);
   if (Error Failure = Gathering.gather())
     return Failure;

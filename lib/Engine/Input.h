@@ -44,6 +44,8 @@ struct Input {
   std::vector<std::string> Remarks;
   /// Its figures are those of the build's object, which lacks some.
   bool FromObject = false;
+  /// How long it may take, for ordering the work only.
+  size_t Weight = 0;
 
   void fail(std::string Cause) {
     if (Problem.empty())

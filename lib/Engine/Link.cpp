@@ -19,7 +19,8 @@ linkedImages(const Inputs &Run, const Toolkit &Kit, const Input *LeftOut) {
 }
 
 static Error link(const Toolkit &Kit, ArrayRef<Build *> Builds,
-                  ArrayRef<const Image *> Others, const RunOptions &Options) {
+                  ArrayRef<const Image *> Others, const RunOptions &Options,
+                  Memo &Cache) {
   std::vector<Build *> Pending;
   std::vector<const Image *> Images;
   for (Build *Built : Builds)
@@ -30,7 +31,7 @@ static Error link(const Toolkit &Kit, ArrayRef<Build *> Builds,
       Images.push_back(Built->Unlinked.get());
     }
   Expected<std::vector<Image>> Linked =
-      linkImages(Kit, Images, Options.Clang.Limits, Others);
+      linkImages(Kit, Images, Options.Clang.Limits, Others, &Cache);
   if (!Linked)
     return Linked.takeError();
   for (auto [Built, Code] : zip_equal(Pending, *Linked))
@@ -48,8 +49,8 @@ void linkAll(Inputs &Run, const RunOptions &Options) {
     std::vector<Build *> Builds;
     for (Input *File : Files)
       append_range(Builds, make_pointer_range(File->Facts.Builds));
-    if (Error Failure =
-            link(Kit, Builds, linkedImages(Run, Kit, nullptr), Options))
+    if (Error Failure = link(Kit, Builds, linkedImages(Run, Kit, nullptr),
+                             Options, *Run.Cache))
       Run.Problems.insert(toString(std::move(Failure)));
   }
 }
@@ -58,7 +59,7 @@ Error linkInPlaceOf(const Input &File, MutableArrayRef<Build> Builds,
                     const Inputs &Run, const RunOptions &Options) {
   const Toolkit &Kit = File.From->Kit;
   return link(Kit, to_vector(make_pointer_range(Builds)),
-              linkedImages(Run, Kit, &File), Options);
+              linkedImages(Run, Kit, &File), Options, *Run.Cache);
 }
 
 } // namespace rure

@@ -17,6 +17,7 @@ inline constexpr llvm::StringLiteral WhatObjectsLack =
 /// A build for each recipe, not yet linked. An error is a clause that says why
 /// the object cannot be trusted. Thread-safe.
 llvm::Expected<std::vector<Build>> buildsFromObject(const Source &From,
+                                                    const HostFacts &Host,
                                                     const RunOptions &Options);
 
 /// Those for which an object would not do, given the drafts so far.

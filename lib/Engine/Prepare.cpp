@@ -42,6 +42,19 @@ Error writeUnsaved(Inputs &Run, const RunOptions &Options) {
   return Error::success();
 }
 
+/// In bytes of ordinary source. A template library outweighs most files.
+size_t weightOf(StringRef Text) {
+  constexpr std::pair<StringRef, size_t> Libraries[] = {
+      {"cutlass/", 400000},
+      {"thrust/", 200000},
+      {"cub/", 200000},
+      {"cooperative_groups", 30000}};
+  size_t Weight = Text.size();
+  for (auto [Name, Bytes] : Libraries)
+    Weight += Text.contains(Name) ? Bytes : 0;
+  return Weight;
+}
+
 /// A preamble for one file alone pays only if that file is edited, which is
 /// likely where it has been before, or is one of a few that were asked about.
 void planPreambles(ArrayRef<Input *> Files, Memo &Cache,
@@ -87,6 +100,7 @@ Error prepareSources(Inputs &Run, const RunOptions &Options) {
   for (Input *File : Files) {
     File->From->Cache = Run.Cache.get();
     File->From->Unsaved = Run.Unsaved;
+    File->Weight = weightOf(readSource(File->Facts.File, Options).value_or(""));
   }
   planPreambles(Files, *Run.Cache, Options);
   return Error::success();

@@ -1,5 +1,6 @@
 #include "rure/Toolchain/Toolkit.h"
 
+#include "rure/Cache/Store.h"
 #include "rure/Toolchain/Process.h"
 
 #include "clang/Basic/Version.h"
@@ -103,8 +104,32 @@ Error readVersion(Toolkit &Kit) {
   return Error::success();
 }
 
-Error readTargets(Toolkit &Kit) {
+struct Examined {
+  std::mutex Lock;
+  std::map<std::string, Toolkit> Known;
+  std::string CacheFolder;
+};
+
+Examined &examined() {
+  static Examined All;
+  return All;
+}
+
+/// ptxas prints it a character at a time, which a run on one file would notice.
+Expected<std::string> helpOf(const Toolkit &Kit, const Store &Kept) {
+  if (Kept.folder().empty())
+    return askPtxas(Kit, "--help");
+  Digest Key = digestOf(Kit.Ptxas + Kit.Release);
+  if (std::optional<Store::Entry> Earlier = Kept.load(Key, Store::Kind::Result))
+    return Earlier->Bytes.str();
   Expected<std::string> Help = askPtxas(Kit, "--help");
+  if (Help && StringRef(*Help).contains("Default value") && Kept.isWritable())
+    Kept.save(Key, Store::Kind::Result, *Help);
+  return Help;
+}
+
+Error readTargets(Toolkit &Kit) {
+  Expected<std::string> Help = helpOf(Kit, Store(examined().CacheFolder));
   if (!Help)
     return Help.takeError();
   auto [Allowed, Default] = StringRef(*Help)
@@ -125,12 +150,11 @@ Error readTargets(Toolkit &Kit) {
 }
 
 Expected<Toolkit> examine(StringRef Folder) {
-  static std::mutex Lock;
-  static std::map<std::string, Toolkit> Known;
+  std::map<std::string, Toolkit> &Known = examined().Known;
   std::string Root = normalizeRoot(Folder);
   if (Root.empty())
     return createStringError("no such folder");
-  std::lock_guard Guard(Lock);
+  std::lock_guard Guard(examined().Lock);
   if (auto Found = Known.find(Root); Found != Known.end())
     return Found->second;
 
@@ -171,6 +195,11 @@ std::vector<std::string> usualRoots() {
 }
 
 } // namespace
+
+void keepToolkitAnswersIn(std::string Folder) {
+  std::lock_guard Guard(examined().Lock);
+  examined().CacheFolder = std::move(Folder);
+}
 
 std::string toolkitRootOf(StringRef Program) {
   std::string Root = normalizeRoot(parent_path(parent_path(realPath(Program))));

@@ -3,6 +3,7 @@
 #ifndef RURE_MEASURE_DEVICELINK_H
 #define RURE_MEASURE_DEVICELINK_H
 
+#include "rure/Cache/Memo.h"
 #include "rure/Program/Image.h"
 #include "rure/Toolchain/Process.h"
 #include "rure/Toolchain/Toolkit.h"
@@ -21,7 +22,7 @@ namespace rure {
 llvm::Expected<std::vector<Image>>
 linkImages(const Toolkit &Cuda, llvm::ArrayRef<const Image *> Images,
            const ProcessOptions &Options = {},
-           llvm::ArrayRef<const Image *> Others = {});
+           llvm::ArrayRef<const Image *> Others = {}, Memo *Cache = nullptr);
 
 } // namespace rure
 

@@ -8,10 +8,20 @@ namespace rure {
 
 static constexpr size_t MostNotes = 3;
 
+/// With registers to spare, what a callee spills is only what the calling
+/// convention has it save.
+static bool onlySavesRegisters(const CompiledKernel &Compiled) {
+  constexpr unsigned Step = 8;
+  return Compiled.Uses.SpillStoreBytes == 0U &&
+         *Compiled.Uses.Registers + Step <=
+             Compiled.Promises.RegisterCap.value_or(MaxRegistersPerThread) &&
+         !Compiled.Promises.MaxThreads;
+}
+
 static void checkSpills(const KernelOnArch &Kernel, Findings &Out) {
   const CompiledKernel &Compiled = *Kernel.Compiled;
   uint64_t Stores = spillStoreBytes(Compiled);
-  if (Stores < Kernel.Options.MinLocalBytes ||
+  if (Stores < Kernel.Options.MinLocalBytes || onlySavesRegisters(Compiled) ||
       (Kernel.SecondOpinion && spillStoreBytes(*Kernel.SecondOpinion) == 0))
     return;
   uint64_t Loads = Compiled.Uses.SpillLoadBytes.value_or(0) +

@@ -30,14 +30,16 @@ std::optional<std::string> findDeviceRuntime(const Toolkit &Cuda) {
 /// used.
 class Linker {
 public:
-  Linker(const Toolkit &Cuda, Target Arch, const ProcessOptions &Options)
-      : Cuda(Cuda), Arch(Arch), Options(Options) {}
+  Linker(const Toolkit &Cuda, Target Arch, const ProcessOptions &Options,
+         Memo *Cache)
+      : Cuda(Cuda), Arch(Arch), Options(Options), Cache(Cache) {}
 
   Expected<unsigned> add(StringRef Cubin) { return Pool.add(Cubin); }
   void settle(unsigned Unit, Image &Linked);
 
 private:
-  Expected<ToolReport> runNvlink(const LinkSet &Set) const;
+  Expected<std::string> runNvlink(const LinkSet &Set) const;
+  Expected<std::string> reportOf(const LinkSet &Set) const;
   const ToolReport &link(const LinkSet &Set);
   Expected<Resources> figuresIn(const LinkSet &Set, unsigned Unit,
                                 StringRef Kernel);
@@ -47,11 +49,12 @@ private:
   const Toolkit &Cuda;
   Target Arch;
   const ProcessOptions &Options;
+  Memo *Cache;
   LinkPool Pool;
   std::map<LinkSet, ToolReport> Reports;
 };
 
-Expected<ToolReport> Linker::runNvlink(const LinkSet &Set) const {
+Expected<std::string> Linker::runNvlink(const LinkSet &Set) const {
   if (Cuda.Nvlink.empty())
     return createStringError("the toolkit has no nvlink");
   Expected<ScratchDir> Scratch = ScratchDir::create();
@@ -69,14 +72,35 @@ Expected<ToolReport> Linker::runNvlink(const LinkSet &Set) const {
   Expected<ProcessResult> Run = runProcess(Command, Options);
   if (!Run)
     return Run.takeError();
-  return parseToolReport(Run->Output);
+  return std::move(Run->Output);
+}
+
+Expected<std::string> Linker::reportOf(const LinkSet &Set) const {
+  if (!Cache)
+    return runNvlink(Set);
+  std::vector<Digest> Cubins;
+  for (unsigned Unit : Set)
+    Cubins.push_back(digestOf(Pool.cubin(Unit)));
+  return Cache->remember<std::string>(
+      /*File=*/"",
+      std::tuple(Cuda.Nvlink, Cuda.Release, Arch.name(), Cubins,
+                 findDeviceRuntime(Cuda)),
+      [&](Lineage &Origin) {
+        Expected<std::string> Report = runNvlink(Set);
+        Origin.IsReusable =
+            Report && parseToolReport(*Report).OtherError.empty();
+        return Report;
+      });
 }
 
 const ToolReport &Linker::link(const LinkSet &Set) {
   auto [Entry, IsNew] = Reports.try_emplace(Set);
-  if (IsNew)
-    if (Error Failure = runNvlink(Set).moveInto(Entry->second))
-      Entry->second.OtherError = toString(std::move(Failure));
+  if (!IsNew)
+    return Entry->second;
+  if (Expected<std::string> Report = reportOf(Set))
+    Entry->second = parseToolReport(*Report);
+  else
+    Entry->second.OtherError = toString(Report.takeError());
   return Entry->second;
 }
 
@@ -173,14 +197,15 @@ void Linker::settle(unsigned Unit, Image &Linked) {
 Expected<std::vector<Image>> linkImages(const Toolkit &Cuda,
                                         ArrayRef<const Image *> Images,
                                         const ProcessOptions &Options,
-                                        ArrayRef<const Image *> Others) {
+                                        ArrayRef<const Image *> Others,
+                                        Memo *Cache) {
   std::map<Target, Linker> Linkers;
   std::vector<std::optional<unsigned>> Units(Images.size());
   for (auto [Input, Unit] : zip_equal(Images, Units)) {
     if (!Input->Relocatable || Input->Cubin.empty())
       continue;
     Linker &ForArch =
-        Linkers.try_emplace(Input->Arch, Cuda, Input->Arch, Options)
+        Linkers.try_emplace(Input->Arch, Cuda, Input->Arch, Options, Cache)
             .first->second;
     if (Error Failure = ForArch.add(Input->Cubin).moveInto(Unit))
       return Failure;
