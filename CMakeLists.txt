@@ -4,6 +4,7 @@ project(rure-tidy VERSION 0.1.0 LANGUAGES C CXX
 
 option(RURE_WERROR "Treat compiler warnings as errors" OFF)
 option(RURE_BUILD_TESTS "Build the tests (needs GoogleTest, lit and FileCheck)" ON)
+option(RURE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RURE_BUILD_FUZZERS "Build the fuzzer (needs clang and libFuzzer)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -26,6 +27,9 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Tools)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/FindLLVM22.cmake)
+if(RURE_SANITIZE)
+  include(cmake/Sanitize.cmake)
+endif()
 include(cmake/Layers.cmake)
 
 add_subdirectory(lib)

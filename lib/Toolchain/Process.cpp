@@ -89,10 +89,12 @@ constexpr int NotStarted = -1;
 
 Ending execute(ArrayRef<StringRef> Args, ArrayRef<StringRef> Environment,
                StringRef Log, const ProcessOptions &Options) {
+  // The shadow memory of an instrumented child is over any limit.
+  unsigned MemoryMiB = LLVM_ADDRESS_SANITIZER_BUILD ? 0 : Options.MemoryMiB;
   Ending End;
   std::unique_lock Guard(leftovers().Lock);
   sys::ProcessInfo Child = sys::ExecuteNoWait(
-      Args[0], Args, Environment, {StringRef(""), Log, Log}, Options.MemoryMiB,
+      Args[0], Args, Environment, {StringRef(""), Log, Log}, MemoryMiB,
       &End.Cause, nullptr, nullptr, /*DetachProcess=*/true);
   if (Child.Pid == sys::ProcessInfo::InvalidPid) {
     End.Status = NotStarted;

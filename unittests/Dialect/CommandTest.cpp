@@ -1,9 +1,11 @@
 #include "Compile.h"
 
 #include "rure/Toolchain/Dialect.h"
+#include "rure/Toolchain/Opening.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Frontend/FrontendActions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -129,6 +131,25 @@ TEST_F(Command, ObservingTheIrLeavesThePtxAlone) {
 TEST(DialectFile, IsOneInTheDialectsFolder) {
   EXPECT_TRUE(isDialectFile((DialectDir + "/rure_prelude.h").str()));
   EXPECT_FALSE(isDialectFile((DialectDir + "s/kernel.cu").str()));
+}
+
+TEST_F(Command, ThePreludeHasEveryHeaderThatAnOpeningLeavesOut) {
+  auto FilesRead = [&](const std::string &Text, StringRef Arch) {
+    setSource(Text);
+    ClangRun Run(command(Arch));
+    clang::PreprocessOnlyAction Action;
+    Must(Run.execute(Action));
+    return count_if(Run.Read, [](const FileState &Seen) {
+      return Seen.Contents.has_value();
+    });
+  };
+  std::string All;
+  for (StringRef Header : headersOfPrelude())
+    All += "#include " + Header.str() + "\n";
+  for (StringRef Arch : {"", "sm_80"}) {
+    EXPECT_EQ(FilesRead(All, Arch), FilesRead("", Arch));
+    EXPECT_GT(FilesRead("#include <map>", Arch), FilesRead("", Arch));
+  }
 }
 
 } // namespace

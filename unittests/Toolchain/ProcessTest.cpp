@@ -37,6 +37,8 @@ TEST(Process, NamesWhatWentWrong) {
   EXPECT_THAT(errorOf(runProcess({Dir.path("none")})), HasSubstr("missing"));
   EXPECT_THAT(errorOf(runProcess({Dir.script("bad", "kill -SEGV $$")})),
               StartsWith("bad crashed: Segmentation fault"));
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    GTEST_SKIP() << "an instrumented build sets no memory limit";
   ProcessOptions Options;
   Options.MemoryMiB = 32;
   EXPECT_EQ(errorOf(runProcess(

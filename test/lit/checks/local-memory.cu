@@ -25,3 +25,23 @@ __global__ void histogram(const int *In, int *Out, int Count) {
 __global__ void unrolled(float *Data) { hold<16>(Data); }
 __global__ void prints(int A, double B) { printf("%d %f\n", A, B); }
 __global__ void slowPath(double *Data) { *Data = sin(*Data); }
+
+// The functions behind a pointer save registers, with many to spare.
+struct Shape {
+  __device__ virtual void grow(float *Data) {}
+};
+struct Pair : Shape {
+  __device__ void grow(float *Data) override {
+    float Kept[12];
+    for (int I = 0; I < 12; ++I)
+      Kept[I] = Data[I];
+    Inner->grow(Data);
+    for (int I = 0; I < 12; ++I)
+      Data[I] *= Kept[I];
+  }
+  Shape *Inner = nullptr;
+};
+__global__ void virtualCalls(Shape **Made, float *Data) {
+  Made[0] = new Pair;
+  Made[1]->grow(Data);
+}
