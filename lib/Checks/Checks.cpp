@@ -133,9 +133,11 @@ public:
     if (llvm::is_contained(Checked.WithoutImage, On.Device))
       return;
     for (auto [Index, Source] : llvm::enumerate(Checked.Host.Kernels))
-      if (Source.IsDefined)
+      if (Source.IsDefined) {
+        On.Terms.reuseUnknowns();
         apply(&Rule::OnKernel,
               KernelOnArch(On, {&Checked, static_cast<unsigned>(Index)}));
+      }
     for (const Entry &Within : Checked.Host.Entries)
       if (Within.Kind != Entry::Role::Shared)
         checkEntry(Within);
@@ -159,6 +161,7 @@ private:
   void noteGivingUp(const auto &...) {}
 
   void checkEntry(const Entry &Within) {
+    On.Terms.reuseUnknowns();
     EntryOnArch Values(On, Checked, Within);
     for (const Setting &Call : Within.Settings)
       if (Call.Where.Line != 0 && !Values.pathTo(Call).isPlainlyDead())

@@ -10,18 +10,29 @@ namespace rure {
 /// In nodes. What can be proved of a launch is seldom long.
 static constexpr unsigned LongTerm = 80, LongestSearched = 300;
 
-Term Solver::unknown(unsigned Bits, Origin From, bool IsCounter) {
+unsigned Solver::makeUnknown(unsigned Bits, Origin From, bool IsCounter) {
   Term Self = context().constant(
       context().int_symbol(static_cast<int>(Unknowns.size())),
       Bits == 1 ? context().bool_sort() : context().bv_sort(Bits));
   IndexOfUnknown[Self.id()] = Unknowns.size();
   Unknowns.push_back({Self, From, IsCounter});
-  return Self;
+  return Unknowns.size() - 1;
+}
+
+Term Solver::unknown(unsigned Bits, Origin From, bool IsCounter) {
+  Sort Wanted{Bits, From, IsCounter};
+  std::vector<unsigned> &Pool = Made[Wanted];
+  size_t Next = Taken[Wanted]++;
+  if (Next == Pool.size())
+    Pool.push_back(makeUnknown(Bits, From, IsCounter));
+  return Unknowns[Pool[Next]].Self;
 }
 
 Term Solver::namedUnknown(const std::string &Name, unsigned Bits) {
-  auto [Known, IsNew] = Named.try_emplace(Name, Unknowns.size());
-  return IsNew ? unknown(Bits, Origin::Input) : Unknowns[Known->second].Self;
+  auto [Known, IsNew] = Named.try_emplace(Name);
+  if (IsNew)
+    Known->second = makeUnknown(Bits, Origin::Input, /*IsCounter=*/false);
+  return Unknowns[Known->second].Self;
 }
 
 static bool isCostlyOperation(const Term &T) {

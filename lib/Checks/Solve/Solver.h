@@ -41,6 +41,10 @@ public:
   /// One bit makes a truth value.
   Term unknown(unsigned Bits, Origin From, bool IsCounter = false);
 
+  /// From now on unknown hands out those that it has made before, so that like
+  /// code asks the very same questions. No earlier term may be used again.
+  void reuseUnknowns() { Taken.clear(); }
+
   /// The same one for the same name, so that a question is asked only once.
   Term namedUnknown(const std::string &Name, unsigned Bits);
 
@@ -66,6 +70,7 @@ private:
     bool IsCostly = false;
   };
 
+  unsigned makeUnknown(unsigned Bits, Origin From, bool IsCounter);
   const Survey &survey(const Term &T);
   std::optional<z3::model> guess(const Term &Condition);
   Answer search(const Term &Condition, std::optional<z3::model> &Case,
@@ -77,6 +82,9 @@ private:
   std::optional<z3::context> Context;
   std::vector<UnknownValue> Unknowns;
   std::map<std::string, unsigned> Named;
+  using Sort = std::tuple<unsigned, Origin, bool>;
+  std::map<Sort, std::vector<unsigned>> Made;
+  std::map<Sort, size_t> Taken;
   /// By the id of a term, which is unique only while the term is held.
   llvm::DenseMap<unsigned, unsigned> IndexOfUnknown;
   std::map<unsigned, Survey> Surveys;

@@ -14,6 +14,7 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/StringSaver.h"
 
+#include <mutex>
 #include <set>
 
 using namespace llvm;
@@ -100,8 +101,26 @@ public:
     return Routes;
   }
 
-  /// Asks nvcc, whose translation differs from one release to the next.
+  /// Most files of a project have the same.
   Expected<std::vector<std::string>> ptxasFlags() const {
+    using Words = std::vector<std::string>;
+    static std::mutex Lock;
+    static std::map<Words, Words> Known;
+    Words Key = {Kit.Nvcc, Virtual.name()};
+    copy_if(Job.NvccFlags, std::back_inserter(Key),
+            [](StringRef Flag) { return !Flag.starts_with("-I"); });
+    std::lock_guard Guard(Lock);
+    if (auto Found = Known.find(Key); Found != Known.end())
+      return Found->second;
+    Expected<Words> Flags = askForPtxasFlags();
+    if (Flags)
+      Known[Key] = *Flags;
+    return Flags;
+  }
+
+private:
+  /// nvcc's translation differs from one release to the next.
+  Expected<std::vector<std::string>> askForPtxasFlags() const {
     Expected<ProcessResult> Steps =
         run({"-arch=" + Virtual.name(), "-cubin", "--dryrun"});
     if (!Steps)
@@ -119,7 +138,6 @@ public:
     return Flags;
   }
 
-private:
   std::string archList() const {
     std::set<unsigned> Versions{Virtual.Version};
     for (const BuildTarget &Built : Job.Targets)
