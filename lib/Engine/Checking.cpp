@@ -7,7 +7,7 @@ using namespace llvm;
 namespace rure {
 
 RURE_MEMBERS(CheckOptions, Enabled, OccupancyThreshold, MinLocalBytes,
-             BoundAllLargeBlocks, Multiprocessors)
+             MinVariableBytes, BoundAllLargeBlocks, Multiprocessors)
 RURE_MEMBERS(Note, Where, Message)
 RURE_MEMBERS(Goal, Wanted, Threads, Blocks, Bytes)
 RURE_MEMBERS(Remedy, Description, Edits, Safe, Required, Aim)

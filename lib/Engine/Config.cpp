@@ -120,7 +120,7 @@ Error readCheckOptions(const ClangTidyOptions &Options, FileConfig &Config) {
       IsValid &= Number <= 100;
       Checks.OccupancyThreshold = Number;
     } else if (Key == "rure-local-memory.MinimumBytes") {
-      Checks.MinLocalBytes = std::max(Number, 1U);
+      Checks.MinLocalBytes = Checks.MinVariableBytes = std::max(Number, 1U);
     } else if (Key == "rure-cooperative-launch.Multiprocessors") {
       IsValid &= Number != 0;
       Checks.Multiprocessors = Number;

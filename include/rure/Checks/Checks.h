@@ -22,8 +22,10 @@ struct CheckOptions {
   std::set<std::string, std::less<>> Enabled;
   /// In percent.
   unsigned OccupancyThreshold = 50;
-  /// Fewer bytes of spills, or a smaller variable on the stack, go unreported.
+  /// Fewer bytes of spills or of a parameter go unreported.
   unsigned MinLocalBytes = 32;
+  /// Of a variable on the stack. A few words stay in the cache.
+  unsigned MinVariableBytes = 48;
   /// Ask for bounds on every kernel that is launched with over 256 threads.
   bool BoundAllLargeBlocks = false;
   /// Without it, a device has up to as many as the largest part has.

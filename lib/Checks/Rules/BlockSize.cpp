@@ -71,7 +71,9 @@ static std::optional<Failure> breaksBounds(LaunchOnArch &Launch) {
     return std::nullopt;
   unsigned Bound = *Compiled->Promises.MaxThreads;
   std::optional<Excess> Over = Launch.Here.above(Launch.Threads, Bound);
-  if (!Over)
+  // The author of the bounds knew what that number is.
+  if (!Over || (Over->How == Certainty::Sometimes &&
+                Launch.Here.restsOnUnseenNumber(Launch.Threads)))
     return std::nullopt;
   return Failure{Over->How,
                  Launch.Kernel->Source.In->Host.VariesByArch

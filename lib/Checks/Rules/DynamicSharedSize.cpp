@@ -77,7 +77,8 @@ void checkDynamicSharedSize(LaunchOnArch &Launch, Findings &Out) {
   // Two unknown sizes may well agree, and a fixed size may suit the only
   // blocks that an unknown one ever is, unless there is no memory at all.
   const auto &OfBytes = Launch.Terms.unknownsIn(Bytes);
-  if (OfBytes != Launch.Terms.unknownsIn(Threads) && constantOf(Bytes) != 0)
+  if ((OfBytes != Launch.Terms.unknownsIn(Threads) && constantOf(Bytes) != 0) ||
+      Launch.Here.restsOnUnseenNumber(Launch.SharedBytes))
     return;
 
   std::optional<Overrun> Worst;

@@ -53,7 +53,8 @@ static void checkStackVariables(const KernelOnArch &Kernel, Findings &Out) {
   std::vector<Note> Declarations;
   uint64_t Bytes = 0;
   for (const StackVariable &Variable : Kernel.Body->StackVariables) {
-    if (Variable.Bytes < Kernel.Options.MinLocalBytes || Variable.Bytes > Room)
+    if (Variable.Bytes < Kernel.Options.MinVariableBytes ||
+        Variable.Bytes > Room)
       continue;
     Bytes += Variable.Bytes;
     Names.push_back("'" + Variable.Name + "'");

@@ -81,6 +81,13 @@ std::optional<Certainty> Path::judge(const Term &Bad, const Term &Written) {
   return std::nullopt;
 }
 
+bool Path::restsOnUnseenNumber(const Quantity &Amount) {
+  return !Amount.Written.is_true() &&
+         llvm::any_of(Terms.unknownsIn(Amount.Value), [&](unsigned Index) {
+           return Terms[Index].From == Origin::Unseen;
+         });
+}
+
 Term Path::ordinaryInputs(const Term &T) {
   Term All = Terms.truth(true);
   for (unsigned Index : Terms.unknownsIn(T)) {

@@ -74,6 +74,10 @@ public:
   /// The one value that it has here, if the code fixes it.
   std::optional<uint64_t> fixedValue(const Term &Value);
 
+  /// Whether it is worked out from a number that unseen code gives, as a
+  /// project's own table of warp sizes does, and not only chosen by one.
+  bool restsOnUnseenNumber(const Quantity &Amount);
+
   /// That the unknowns of \p T are sizes: not negative, nor close to overflow.
   Term ordinaryInputs(const Term &T);
 

@@ -5,6 +5,8 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <random>
+
 namespace rure {
 
 /// In nodes. What can be proved of a launch is seldom long.
@@ -77,9 +79,19 @@ std::optional<z3::model> Solver::guess(const Term &Condition) {
   // The last is a dim3 of 16 by 16, whose x and y are passed as one word.
   constexpr uint64_t Everyday[] = {256,     1,       1024,        0,
                                    1000003, 1 << 30, 0x1000000010};
-  for (uint64_t Value : Everyday) {
+  // After all unknowns alike come mixtures, for guards that tell them apart.
+  constexpr uint64_t Mixed[] = {1, 1, 0, 2, 4, 7, 32, 256, 4096};
+  constexpr unsigned Mixtures = 24;
+  const std::vector<unsigned> &Own = unknownsIn(Condition);
+  size_t Rounds = std::size(Everyday) +
+                  (Own.size() > 1 && isCostly(Condition) ? Mixtures : 0);
+  std::minstd_rand Random(Own.size());
+  for (size_t Round = 0; Round != Rounds; ++Round) {
     z3::model Guess(context());
-    for (unsigned Index : unknownsIn(Condition)) {
+    for (unsigned Index : Own) {
+      uint64_t Value = Round < std::size(Everyday)
+                           ? Everyday[Round]
+                           : Mixed[Random() % std::size(Mixed)];
       const Term &Self = Unknowns[Index].Self;
       z3::func_decl Name = Self.decl();
       Term Given = Self.is_bool() ? truth(Value % 2)
@@ -113,13 +125,27 @@ Answer Solver::search(const Term &Condition, std::optional<z3::model> &Case,
   // Z3 counts over the life of the context.
   uint64_t Before = stepsOf(Search);
   Search.set("rlimit", Budget);
+  // Or Z3 takes Ctrl-C for itself, and only gives this question up.
+  Search.set("ctrl_c", false);
   Search.add(Condition);
   z3::check_result Result = Search.check();
   Budget -= std::min<uint64_t>(Budget, stepsOf(Search) - Before);
+  Defeats += Result == z3::unknown;
   if (Result != z3::sat)
     return Result == z3::unsat ? Answer::No : Answer::Unknown;
   Case = Search.get_model();
   return Answer::Yes;
+}
+
+/// A file that defeats it a few times may do so at each of its hundreds of
+/// launches.
+bool Solver::isWorthSearching(const Term &Condition) {
+  constexpr unsigned MostDefeats = 40, MostBeforeLongTerms = 6;
+  const Survey &Found = survey(Condition);
+  return Found.Size <= LongestSearched &&
+         (!Found.IsCostly ||
+          Defeats <
+              (Found.Size > LongTerm ? MostBeforeLongTerms : MostDefeats));
 }
 
 Solution Solver::solve(const Term &Condition, const Term &Watched,
@@ -135,7 +161,7 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
   if (IsNew && !(Case = guess(Simple))) {
     if (survey(Simple).Size <= LongestSearched && isRefutedByRanges(Simple))
       return {Possible = Answer::No};
-    if (Budget < FewestUsefulSteps || survey(Simple).Size > LongestSearched) {
+    if (Budget < FewestUsefulSteps || !isWorthSearching(Simple)) {
       Solved.erase(Known);
       return {Answer::Unknown};
     }

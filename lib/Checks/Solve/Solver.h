@@ -73,6 +73,7 @@ private:
   unsigned makeUnknown(unsigned Bits, Origin From, bool IsCounter);
   const Survey &survey(const Term &T);
   std::optional<z3::model> guess(const Term &Condition);
+  bool isWorthSearching(const Term &Condition);
   Answer search(const Term &Condition, std::optional<z3::model> &Case,
                 unsigned &Budget);
 
@@ -85,6 +86,7 @@ private:
   using Sort = std::tuple<unsigned, Origin, bool>;
   std::map<Sort, std::vector<unsigned>> Made;
   std::map<Sort, size_t> Taken;
+  unsigned Defeats = 0;
   /// By the id of a term, which is unique only while the term is held.
   llvm::DenseMap<unsigned, unsigned> IndexOfUnknown;
   std::map<unsigned, Survey> Surveys;

@@ -41,3 +41,13 @@ void bounds() {
   perArch<<<1, 512>>>();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'perArch' cannot launch with 512 threads on sm_80: its launch bounds allow 128 [rure-block-size]
 }
+
+int warpSizeOfDevice();
+static __global__ void __launch_bounds__(128) fourWarps() {}
+
+void byTable(int Given) {
+  int Warp = warpSizeOfDevice();
+  fourWarps<<<1, dim3(Warp < 128 ? Warp : 128, 4)>>>();
+  fourWarps<<<1, dim3(Given < 128 ? Given : 128, 4)>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'fourWarps' may fail to launch with up to 512 threads
+}

@@ -22,6 +22,13 @@ __global__ void histogram(const int *In, int *Out, int Count) {
   *Out = Bins[*Out & 63];
 }
 
+__global__ void fewWords(const int *In, int *Out, int Count) {
+  int Bins[8] = {};
+  for (int I = 0; I < Count; ++I)
+    ++Bins[In[I] & 7];
+  *Out = Bins[*Out & 7];
+}
+
 __global__ void unrolled(float *Data) { hold<16>(Data); }
 __global__ void prints(int A, double B) { printf("%d %f\n", A, B); }
 __global__ void slowPath(double *Data) { *Data = sin(*Data); }
