@@ -4,6 +4,7 @@
 #include "NvccReads.h"
 #include "SourceMirror.h"
 #include "rure/Toolchain/DependencyFile.h"
+#include "rure/Toolchain/NvccEscape.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -171,10 +172,13 @@ Expected<CompiledPtx> compileToPtxWithNvcc(const CompileJob &Job,
   if (!Mirror)
     return Mirror.takeError();
 
-  Expected<ProcessResult> Run = Compiler.run(
-      {Compiler.virtualArch(), "-ptx", "-o", Scratch->path("out.ptx"), "-MD",
-       "-MT", "ptx", "-MF", Scratch->path("rule"), ListFoldersFlag.str()},
-      *Mirror);
+  Expected<ProcessResult> Run =
+      Compiler.run({Compiler.virtualArch(), "-ptx", "-o",
+                    Scratch->path("out.ptx"), ListFoldersFlag.str(),
+                    // nvcc's own -MD would preprocess the host side too.
+                    "-Xcompiler=-MD,-MT,ptx,-MF", "-Xcompiler",
+                    escapeToolArgument(Scratch->path("rule"))},
+                   *Mirror);
   if (!Run)
     return Run.takeError();
   std::string Name = "nvcc " + Kit.Version.getAsString();

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -44,38 +45,48 @@ std::vector<std::string> takeSearchFolders(StringRef &Output) {
 Reads readsOfPreprocessor(ArrayRef<std::string> Files,
                           ArrayRef<std::string> SearchFolders,
                           const Toolkit &Kit, FileStates &Disk) {
+  // The compiler may name a header by its folder's real path.
+  std::set<std::string> Prefixes;
+  for (const std::string &Folder : SearchFolders) {
+    Prefixes.insert(Folder + "/");
+    if (SmallString<256> Real; !sys::fs::real_path(Folder, Real))
+      Prefixes.insert((Real + "/").str());
+  }
+  const std::string Vendors[] = {"/usr/include/", "/usr/lib/",
+                                 Kit.Root + "/bin/", Kit.Root + "/include/",
+                                 Kit.Root + "/targets/"};
+
   ReadLog Log(vfs::getRealFileSystem());
-  // A quoted name is first looked for beside the file that names it.
-  SetVector<StringRef> Folders;
+  SetVector<StringRef> Folders(from_range, SearchFolders);
+  StringSet<> Names;
   for (StringRef File : Files) {
     Log.add(Disk.look(File, /*AtContents=*/true));
-    if (!File.starts_with("/usr/include/") && !File.starts_with("/usr/lib/") &&
-        !File.starts_with(Kit.Root + "/bin/"))
+    // A quoted name is first looked for beside the file that names it.
+    if (none_of(Vendors, [&](StringRef Top) { return File.starts_with(Top); }))
       Folders.insert(sys::path::parent_path(File));
+    for (StringRef Prefix : Prefixes)
+      if (File.starts_with(Prefix))
+        Names.insert(File.drop_front(Prefix.size()));
+    if (auto Text = MemoryBuffer::getFile(File))
+      Names.insert_range(headersAskedAbout((*Text)->getBuffer()));
   }
-  Folders.insert_range(SearchFolders);
 
   // The first part of the path that is missing says it all.
-  auto Probe = [&](StringRef Folder, StringRef Name) {
-    SmallString<256> Path(Folder);
-    FileState Seen = Disk.look(Path, /*AtContents=*/false);
-    for (StringRef Part : split(Name, '/'))
-      if (Seen.Found == FileState::Type::Folder) {
-        sys::path::append(Path, Part);
-        Seen = Disk.look(Path, /*AtContents=*/false);
+  for (StringRef Folder : Folders) {
+    StringMap<bool> IsFolder;
+    for (StringRef Name : Names.keys()) {
+      std::string Path = Folder.str();
+      for (StringRef Part : split(Name, '/')) {
+        auto [Known, IsNew] = IsFolder.try_emplace(Path += "/" + Part.str());
+        if (IsNew) {
+          FileState Seen = Disk.look(Path, /*AtContents=*/false);
+          Known->second = Seen.Found == FileState::Type::Folder;
+          Log.add(std::move(Seen));
+        }
+        if (!Known->second)
+          break;
       }
-    Log.add(std::move(Seen));
-  };
-  for (StringRef File : Files) {
-    for (StringRef Found : SearchFolders)
-      if (StringRef Name = File;
-          Name.consume_front(Found) && Name.consume_front("/"))
-        for (StringRef Folder : Folders)
-          Probe(Folder, Name);
-    if (auto Text = MemoryBuffer::getFile(File))
-      for (StringRef Name : headersAskedAbout((*Text)->getBuffer()))
-        for (StringRef Folder : Folders)
-          Probe(Folder, Name);
+    }
   }
   return Log.reads();
 }

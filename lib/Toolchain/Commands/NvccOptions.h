@@ -3,6 +3,8 @@
 #ifndef RURE_LIB_TOOLCHAIN_COMMANDS_NVCCOPTIONS_H
 #define RURE_LIB_TOOLCHAIN_COMMANDS_NVCCOPTIONS_H
 
+#include "rure/Toolchain/NvccEscape.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -37,8 +39,6 @@ std::string escapeForNvccList(llvm::StringRef Text);
 
 /// The arguments that a tool gets from "-Xcompiler Value" or "-Xptxas Value".
 std::vector<std::string> splitToolArguments(llvm::StringRef Value);
-/// What splitToolArguments reads back as the one argument \p Argument.
-std::string escapeToolArgument(llvm::StringRef Argument);
 
 /// Splits the text of an options file or of NVCC_PREPEND_FLAGS.
 std::vector<std::string> splitNvccArguments(llvm::StringRef Text);
