@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <random>
 
@@ -115,13 +117,14 @@ static uint64_t stepsOf(z3::solver &Search) {
 
 Answer Solver::search(const Term &Condition, std::optional<z3::model> &Case,
                       unsigned &Budget) {
-  // Z3's own strategy for bit-vectors takes longer to set up than most
-  // questions take to answer.
-  z3::solver Search =
-      (z3::tactic(context(), "propagate-values") &
-       z3::tactic(context(), "simplify") & z3::tactic(context(), "bit-blast") &
-       z3::tactic(context(), "sat"))
-          .mk_solver();
+  // Z3's own strategy turns all of a question into gates first, which takes
+  // longer than most take to answer, and which its steps do not count.
+  z3::params AsShifts(context());
+  AsShifts.set("mul2concat", true);
+  z3::solver Search = (z3::tactic(context(), "propagate-values") &
+                       with(z3::tactic(context(), "simplify"), AsShifts) &
+                       z3::tactic(context(), "smt"))
+                          .mk_solver();
   // Z3 counts over the life of the context.
   uint64_t Before = stepsOf(Search);
   Search.set("rlimit", Budget);
@@ -129,23 +132,39 @@ Answer Solver::search(const Term &Condition, std::optional<z3::model> &Case,
   Search.set("ctrl_c", false);
   Search.add(Condition);
   z3::check_result Result = Search.check();
-  Budget -= std::min<uint64_t>(Budget, stepsOf(Search) - Before);
-  Defeats += Result == z3::unknown;
+  uint64_t Steps = stepsOf(Search) - Before;
+  Budget -= std::min<uint64_t>(Budget, Steps);
+  if (isCostly(Condition))
+    CostlySteps += Steps;
   if (Result != z3::sat)
     return Result == z3::unsat ? Answer::No : Answer::Unknown;
   Case = Search.get_model();
   return Answer::Yes;
 }
 
-/// A file that defeats it a few times may do so at each of its hundreds of
-/// launches.
+/// A file may hold hundreds of launches that are all hard.
 bool Solver::isWorthSearching(const Term &Condition) {
-  constexpr unsigned MostDefeats = 40, MostBeforeLongTerms = 6;
+  constexpr uint64_t MostCostlySteps = 16000000, MostBeforeLongTerms = 2400000;
   const Survey &Found = survey(Condition);
   return Found.Size <= LongestSearched &&
          (!Found.IsCostly ||
-          Defeats <
-              (Found.Size > LongTerm ? MostBeforeLongTerms : MostDefeats));
+          CostlySteps <
+              (Found.Size > LongTerm ? MostBeforeLongTerms : MostCostlySteps));
+}
+
+/// Every copy of an inlined launch asks the same, of unknowns of its own.
+std::pair<Term, Term> Solver::standardise(Term Condition, Term Watched) {
+  llvm::SetVector<unsigned> Own(llvm::from_range, unknownsIn(Condition));
+  Own.insert_range(unknownsIn(Watched));
+  z3::expr_vector From(context()), To(context());
+  for (auto [Position, Index] : llvm::enumerate(Own)) {
+    Term Self = Unknowns[Index].Self;
+    unsigned Bits = Self.is_bool() ? 1 : Self.get_sort().bv_size();
+    From.push_back(Self);
+    To.push_back(namedUnknown(
+        llvm::formatv("standard {0} of {1} bits", Position, Bits), Bits));
+  }
+  return {Condition.substitute(From, To), Watched.substitute(From, To)};
 }
 
 Solution Solver::solve(const Term &Condition, const Term &Watched,
@@ -154,23 +173,24 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
   Term Simple = Condition.simplify();
   if (Simple.is_false())
     return {Answer::No};
+  auto [Question, Shown] = standardise(Simple, Watched);
 
-  auto [Known, IsNew] =
-      Solved.try_emplace(Simple.id(), Simple, Answer::Yes, std::nullopt);
-  auto &[Held, Possible, Case] = Known->second;
-  if (IsNew && !(Case = guess(Simple))) {
-    if (survey(Simple).Size <= LongestSearched && isRefutedByRanges(Simple))
-      return {Possible = Answer::No};
-    if (Budget < FewestUsefulSteps || !isWorthSearching(Simple)) {
-      Solved.erase(Known);
-      return {Answer::Unknown};
-    }
-    Possible = search(Simple, Case, Budget);
+  auto [Known, IsNew] = Solved.try_emplace(Question.id(), Attempt{Question});
+  auto &[Held, Possible, Case, TooFewSteps] = Known->second;
+  if (IsNew && (Case = guess(Question)))
+    Possible = Answer::Yes;
+  else if (IsNew && survey(Question).Size <= LongestSearched &&
+           isRefutedByRanges(Question))
+    Possible = Answer::No;
+  if (Possible == Answer::Unknown && isWorthSearching(Question) &&
+      Budget >= std::max(FewestUsefulSteps, 2 * TooFewSteps)) {
+    TooFewSteps = Budget;
+    Possible = search(Question, Case, Budget);
   }
   if (!Case)
     return {Possible};
   return {Answer::Yes,
-          Case->eval(Watched, /*model_completion=*/true).get_numeral_uint64()};
+          Case->eval(Shown, /*model_completion=*/true).get_numeral_uint64()};
 }
 
 std::optional<uint64_t> constantOf(const Term &T) {

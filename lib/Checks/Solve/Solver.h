@@ -70,8 +70,17 @@ private:
     bool IsCostly = false;
   };
 
+  struct Attempt {
+    Term Held;
+    Answer Possible = Answer::Unknown;
+    std::optional<z3::model> Case = std::nullopt;
+    /// The budget of the last search.
+    unsigned TooFewSteps = 0;
+  };
+
   unsigned makeUnknown(unsigned Bits, Origin From, bool IsCounter);
   const Survey &survey(const Term &T);
+  std::pair<Term, Term> standardise(Term Condition, Term Watched);
   std::optional<z3::model> guess(const Term &Condition);
   bool isWorthSearching(const Term &Condition);
   Answer search(const Term &Condition, std::optional<z3::model> &Case,
@@ -86,11 +95,11 @@ private:
   using Sort = std::tuple<unsigned, Origin, bool>;
   std::map<Sort, std::vector<unsigned>> Made;
   std::map<Sort, size_t> Taken;
-  unsigned Defeats = 0;
+  uint64_t CostlySteps = 0;
   /// By the id of a term, which is unique only while the term is held.
   llvm::DenseMap<unsigned, unsigned> IndexOfUnknown;
   std::map<unsigned, Survey> Surveys;
-  std::map<unsigned, std::tuple<Term, Answer, std::optional<z3::model>>> Solved;
+  std::map<unsigned, Attempt> Solved;
 };
 
 /// The value of a term that no unknown bears on.
