@@ -100,7 +100,7 @@ private:
   std::vector<Term> Conditions;
   std::optional<bool> Reachable;
   /// In Z3's steps: about a fifth of a second.
-  static constexpr unsigned FullBudget = 400000;
+  static constexpr unsigned FullBudget = 600000;
   unsigned Budget = FullBudget;
   bool GaveUp = false;
 };

@@ -117,14 +117,28 @@ static uint64_t stepsOf(z3::solver &Search) {
 
 Answer Solver::search(const Term &Condition, std::optional<z3::model> &Case,
                       unsigned &Budget) {
-  // Z3's own strategy turns all of a question into gates first, which takes
-  // longer than most take to answer, and which its steps do not count.
+  // Z3's own strategy takes longer to set up than most questions take to
+  // answer. Its core is quick where a few choices decide, and gates where the
+  // bits do.
   z3::params AsShifts(context());
   AsShifts.set("mul2concat", true);
-  z3::solver Search = (z3::tactic(context(), "propagate-values") &
-                       with(z3::tactic(context(), "simplify"), AsShifts) &
-                       z3::tactic(context(), "smt"))
-                          .mk_solver();
+  z3::tactic Simplify = z3::tactic(context(), "propagate-values") &
+                        with(z3::tactic(context(), "simplify"), AsShifts);
+  unsigned Part = Budget / 4;
+  Budget -= Part;
+  Answer Found = searchWith(Simplify & z3::tactic(context(), "smt"), Condition,
+                            Case, Part);
+  Budget += Part;
+  if (Found != Answer::Unknown)
+    return Found;
+  return searchWith(Simplify & z3::tactic(context(), "bit-blast") &
+                        z3::tactic(context(), "sat"),
+                    Condition, Case, Budget);
+}
+
+Answer Solver::searchWith(const z3::tactic &Method, const Term &Condition,
+                          std::optional<z3::model> &Case, unsigned &Budget) {
+  z3::solver Search = Method.mk_solver();
   // Z3 counts over the life of the context.
   uint64_t Before = stepsOf(Search);
   Search.set("rlimit", Budget);

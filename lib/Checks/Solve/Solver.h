@@ -85,6 +85,8 @@ private:
   bool isWorthSearching(const Term &Condition);
   Answer search(const Term &Condition, std::optional<z3::model> &Case,
                 unsigned &Budget);
+  Answer searchWith(const z3::tactic &Method, const Term &Condition,
+                    std::optional<z3::model> &Case, unsigned &Budget);
 
   /// It is slow to make, and a binary's thousands of modules need none.
   z3::context &context() { return Context ? *Context : Context.emplace(); }
