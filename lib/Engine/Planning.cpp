@@ -5,12 +5,7 @@
 using namespace llvm;
 
 namespace rure {
-namespace {
 
-using LaunchLists = std::map<std::tuple<const Unit *, unsigned, unsigned>,
-                             std::vector<PlanInputLaunch>>;
-
-/// By the defining unit, the kernel and the device's version.
 LaunchLists listLaunches(const Inputs &Run) {
   LaunchLists Lists;
   for (const Input &File : Run.All)
@@ -19,6 +14,8 @@ LaunchLists listLaunches(const Inputs &Run) {
           .push_back({Each.Where, Each.BlockSize, Each.SharedBytes});
   return Lists;
 }
+
+namespace {
 
 /// Where every setting of the carveout gives the same number.
 std::optional<unsigned> carveoutOf(KernelRef Kernel,

@@ -7,6 +7,12 @@
 
 namespace rure {
 
+/// By the defining unit, the kernel and the device's version.
+using LaunchLists = std::map<std::tuple<const Unit *, unsigned, unsigned>,
+                             std::vector<PlanInputLaunch>>;
+
+LaunchLists listLaunches(const Inputs &Run);
+
 /// A kernel that several files compile alike is listed once.
 PlanInput planInput(const Inputs &Run, const WholeProgram &Program);
 

@@ -1,5 +1,6 @@
 #include "Survey.h"
 
+#include "../Planning.h"
 #include "rure/Measure/Symbols.h"
 
 #include <cmath>
@@ -8,19 +9,6 @@ using namespace llvm;
 
 namespace rure {
 namespace {
-
-/// By the defining unit, the kernel and the device's version.
-using Shapes = std::map<std::tuple<const Unit *, unsigned, unsigned>,
-                        std::set<OccupancyRecord>>;
-
-Shapes listShapes(const Inputs &Run) {
-  Shapes Listed;
-  for (const Input &File : Run.All)
-    for (const ListedLaunch &Each : File.Checked.Launches)
-      Listed[{Each.Definition.In, Each.Definition.Index, Each.Device.Version}]
-          .insert({Each.BlockSize, Each.SharedBytes});
-  return Listed;
-}
 
 /// The toolkit's ptxas chooses clang's registers.
 std::string compilerOf(const Input &File, const Build &Built) {
@@ -84,7 +72,7 @@ void SurveyedKernel::report(std::string Cause, const Twine &Predicate,
 }
 
 Survey surveyKernels(Inputs &Run) {
-  Shapes Launched = listShapes(Run);
+  LaunchLists Launched = listLaunches(Run);
   Survey Result;
   for (Input &File : Run.All)
     for (auto [Index, Source] : enumerate(File.Facts.Host.Kernels)) {
@@ -97,8 +85,10 @@ Survey surveyKernels(Inputs &Run) {
           Result.Unmeasured.emplace_back(&File, Named);
           continue;
         }
-        std::set<OccupancyRecord> Used =
-            Launched[{Named.In, Named.Index, Built.Device.Version}];
+        std::set<OccupancyRecord> Used;
+        for (const PlanInputLaunch &Launch :
+             Launched[{Named.In, Named.Index, Built.Device.Version}])
+          Used.insert({Launch.BlockSize, Launch.DynamicSharedBytes});
         SurveyedKernel Each{&File,
                             Named,
                             Built.Device,
