@@ -59,7 +59,8 @@ Digest Memo::keyOf(StringRef Question, StringRef OnlyFor) const {
   return digestOf(serialize(std::tie(Maker, Question, OnlyFor)));
 }
 
-std::optional<std::string> Memo::recall(StringRef File, StringRef Question) {
+std::optional<std::string> Memo::recall(StringRef File, StringRef Question,
+                                        Reads &Unchanged) {
   Anchor From(File);
   auto Local = [&](StringRef Text) { return From.local(Text); };
   ++Asked;
@@ -74,6 +75,7 @@ std::optional<std::string> Memo::recall(StringRef File, StringRef Question) {
              : std::nullopt;
     if (Read && Files.areUnchanged(*Read)) {
       ++Found;
+      Unchanged = std::move(*Read);
       return std::move(Kept->second);
     }
   }

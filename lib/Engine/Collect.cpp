@@ -20,12 +20,6 @@ struct DeviceResult {
   std::string BodiesFailure = "";
 };
 
-/// Only decides whether to wait for the scan before compiling.
-bool mentionsKernel(const std::string &File, const RunOptions &Options) {
-  return StringRef(readSource(File, Options).value_or(""))
-      .contains("__global__");
-}
-
 class SourceTasks {
 public:
   SourceTasks(Input &File, const RunOptions &Options, Scheduler &Pool)
@@ -36,11 +30,13 @@ public:
   }
 
   void start() {
-    bool IsCertain = mentionsKernel(File.Facts.File, Options);
+    bool IsCertain = From.MentionsKernel;
     bool StartsEarly = IsCertain && !Options.UseObjects;
     Pool.async([this, IsCertain, StartsEarly] {
-      scan();
-      if (!StartsEarly && (IsCertain || hasDeviceCode()) && !takeFromObject())
+      Reads Scanned;
+      scan(&Scanned);
+      if (!StartsEarly && (IsCertain || hasDeviceCode()) &&
+          !takeFromObject(Scanned))
         measure();
       if (From.Compiler != CompilerKind::Clang && Options.WantsFindings &&
           !File.FromObject && needsKernelBodies(File.Config.Checks) &&
@@ -51,9 +47,9 @@ public:
       measure();
   }
 
-  void scan() {
+  void scan(Reads *Read = nullptr) {
     HostFacts &Host = File.Facts.Host;
-    if (Error Failure = What.scanHost().moveInto(Host))
+    if (Error Failure = What.scanHost(Read).moveInto(Host))
       Host.Error = toString(std::move(Failure));
   }
 
@@ -112,11 +108,11 @@ private:
            });
   }
 
-  bool takeFromObject() {
+  bool takeFromObject(const Reads &Scanned) {
     if (!Options.UseObjects || Results.empty())
       return false;
     Expected<std::vector<Build>> Builds =
-        buildsFromObject(From, File.Facts.Host, Options);
+        buildsFromObject(From, File.Facts.Host, Scanned, Options);
     if (!Builds) {
       File.Remarks.push_back("it was compiled, since " +
                              toString(Builds.takeError()));

@@ -68,7 +68,7 @@ Expected<CompiledPtx> compileToPtx(const Compilation &What, Target Virtual,
     Expected<CompiledPtx> Compiled =
         Compiler == CompilerKind::Nvrtc
             ? compileToPtxWithNvrtc(From.Job, From.Kit, Virtual,
-                                    allOverlays(What))
+                                    allOverlays(What), &What.Options.Clang)
             : compileToPtxWithNvcc(
                   From.Job, From.Kit, Virtual, allOverlays(What),
                   What.Options.Clang.Limits,
@@ -167,7 +167,7 @@ compileBuilds(const Compilation &What, Target Virtual, ArrayRef<Recipe> Recipes,
 
 } // namespace
 
-Expected<HostFacts> Compilation::scanHost() const {
+Expected<HostFacts> Compilation::scanHost(Reads *Read) const {
   return From.Cache->remember<HostFacts>(
       From.Job.File, keyOf(*this, "host", From.Followed),
       [&](Lineage &Origin) -> Expected<HostFacts> {
@@ -182,7 +182,8 @@ Expected<HostFacts> Compilation::scanHost() const {
             Each.IsDefined = false;
         }
         return std::move(Host);
-      });
+      },
+      Read);
 }
 
 Expected<DeviceFacts> Compilation::readBodies(Target Virtual) const {

@@ -14,7 +14,8 @@ struct Compilation {
   /// Over the source's unsaved buffers.
   llvm::ArrayRef<Overlay> Overlays = {};
 
-  llvm::Expected<HostFacts> scanHost() const;
+  /// \p Read gets what the scan depends on.
+  llvm::Expected<HostFacts> scanHost(Reads *Read = nullptr) const;
 
   /// A build for each recipe that compiles the source as \p Virtual. With clang
   /// they come with the kernels' bodies.

@@ -4,6 +4,7 @@
 #include "rure/Measure/Nvcc.h"
 #include "rure/Toolchain/ClangCommand.h"
 #include "rure/Toolchain/DependencyFile.h"
+#include "rure/Toolchain/Includes.h"
 #include "rure/Toolchain/SourceFiles.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -81,6 +82,14 @@ std::optional<Paths> readDependencyFile(const CompileJob &Job,
   return std::nullopt;
 }
 
+Paths filesAmong(const Reads &Read) {
+  Paths Files;
+  for (const FileState &Seen : Read)
+    if (Seen.Found == FileState::Type::File && Seen.Contents)
+      Files.push_back(Seen.Path);
+  return Files;
+}
+
 /// nvcc lists its own, since clang may take another branch of an #if.
 Expected<Paths> preprocess(const Source &From, std::optional<Target> Virtual,
                            const Frontend &Clang) {
@@ -93,17 +102,35 @@ Expected<Paths> preprocess(const Source &From, std::optional<Target> Virtual,
       Clang.ask({FrontendRequest::Job::Inputs, *Command});
   if (!Answer)
     return Answer.takeError();
-  Paths Files;
-  for (const FileState &Seen : Answer->Read)
-    if (Seen.Found == FileState::Type::File && Seen.Contents)
-      Files.push_back(Seen.Path);
-  return Files;
+  return filesAmong(Answer->Read);
+}
+
+/// What the scan read, and what another compiler or side might read in its
+/// place: every header that the text of the user's files names.
+std::optional<Paths> possibleInputs(const Source &From, const Reads &Scanned) {
+  HeaderFolders Folders = foldersOf(From.Job);
+  auto IsToolkits = [&](const std::string &Folder) {
+    return any_of(From.Kit.IncludeDirs, [&](const std::string &Own) {
+      return sys::fs::equivalent(Folder, Own);
+    });
+  };
+  erase_if(Folders.Angled, IsToolkits);
+  erase_if(Folders.System, IsToolkits);
+  Paths Roots = pathsAfter("-include", From.Job);
+  Roots.push_back(From.Job.File);
+  IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::getRealFileSystem();
+  std::optional<Paths> All = IncludeReader(*Disk, [](StringRef) {
+                               return std::nullopt;
+                             }).everyHeader(Roots, Folders);
+  if (All)
+    append_range(*All, filesAmong(Scanned));
+  return All;
 }
 
 } // namespace
 
 Error checkObjectIsFresh(const Source &From, const HostFacts &Host,
-                         const Frontend &Clang) {
+                         const Reads &Scanned, const Frontend &Clang) {
   const CompileJob &Job = From.Job;
   std::optional<sys::TimePoint<>> Built = modified(Job.ObjectFile);
   if (!Built)
@@ -117,6 +144,11 @@ Error checkObjectIsFresh(const Source &From, const HostFacts &Host,
     return Stale;
   if (std::optional<Paths> Listed = readDependencyFile(Job, Known))
     return checkOlder(Job, *Listed, *Built);
+  // Only a preprocessor can tell whether a newer one of these is in use.
+  if (std::optional<Paths> Possible = possibleInputs(From, Scanned);
+      Possible && Host.Error.empty() &&
+      !errorToBool(checkOlder(Job, *Possible, *Built)))
+    return Error::success();
 
   std::vector<std::optional<Target>> Sides;
   append_range(Sides, virtualTargets(From));

@@ -27,6 +27,8 @@ struct Source {
   /// The functions of other files whose calls its scan records.
   std::vector<std::string> Followed;
 
+  /// Only decides whether to wait for the scan before compiling.
+  bool MentionsKernel = false;
   Memo *Cache = nullptr;
   PreambleOptions Preambles = {};
   /// The run's unsaved buffers.

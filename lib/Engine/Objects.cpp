@@ -100,10 +100,11 @@ bool needsMinimumBlocks(const Draft &Found) {
 
 Expected<std::vector<Build>> buildsFromObject(const Source &From,
                                               const HostFacts &Host,
+                                              const Reads &Scanned,
                                               const RunOptions &Options) {
   if (Error Failure = checkCommand(From, Options))
     return Failure;
-  if (Error Failure = checkObjectIsFresh(From, Host, Options.Clang))
+  if (Error Failure = checkObjectIsFresh(From, Host, Scanned, Options.Clang))
     return Failure;
   Expected<DeviceModule> Module = readObject(From, Options);
   if (!Module)

@@ -18,6 +18,7 @@ inline constexpr llvm::StringLiteral WhatObjectsLack =
 /// the object cannot be trusted. Thread-safe.
 llvm::Expected<std::vector<Build>> buildsFromObject(const Source &From,
                                                     const HostFacts &Host,
+                                                    const Reads &Scanned,
                                                     const RunOptions &Options);
 
 /// Those for which an object would not do, given the drafts so far.

@@ -1,8 +1,9 @@
 #include "Prepare.h"
 
-#include "rure/Toolchain/Opening.h"
+#include "rure/Toolchain/Includes.h"
 
 #include "clang/Basic/Version.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -55,34 +56,63 @@ size_t weightOf(StringRef Text) {
   return Weight;
 }
 
+struct Opened {
+  PreambleOptions *Preambles;
+  Opening Start;
+  /// Only files for which this is equal can share their next link.
+  std::vector<std::string> SoFar;
+};
+
+void share(MutableArrayRef<Opened> Files,
+           std::vector<OpeningStep> Opening::*Steps,
+           std::vector<unsigned> PreambleOptions::*Cuts) {
+  std::map<std::vector<std::string>, std::vector<Opened *>> Alike;
+  for (Opened &File : Files)
+    Alike[File.SoFar].push_back(&File);
+  for (ArrayRef<Opened *> Group : make_second_range(Alike)) {
+    auto Lists = map_to_vector(Group, [&](const Opened *File) {
+      return ArrayRef(File->Start.*Steps);
+    });
+    for (auto &&[File, List, Ends] :
+         zip_equal(Group, Lists, sharedOpenings(Lists))) {
+      File->Preambles->*Cuts = Ends;
+      for (const OpeningStep &Step :
+           List.take_front(Ends.empty() ? 0 : Ends.back()))
+        File->SoFar.push_back(Step.Header);
+    }
+  }
+}
+
 /// A preamble for one file alone pays only if that file is edited, which is
 /// likely where it has been before, or is one of a few that were asked about.
-void planPreambles(ArrayRef<Input *> Files, Memo &Cache,
-                   const RunOptions &Options) {
+void planPreambles(ArrayRef<Input *> Files, ArrayRef<std::string> Texts,
+                   Memo &Cache, const RunOptions &Options) {
   constexpr size_t Few = 3;
   const Store *Kept = Cache.writableStore();
   if (!Kept)
     return;
-  // Only files with the same flags can share, the -I folders apart.
-  std::map<std::vector<std::string>,
-           std::pair<std::vector<Source *>, std::vector<Opening>>>
-      Alike;
-  for (Input *File : Files) {
+  IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::getRealFileSystem();
+  IncludeReader Includes(
+      *Disk, [&](StringRef File) { return readSource(File.str(), Options); });
+  std::vector<Opened> Openings;
+  for (auto [File, Text] : zip_equal(Files, Texts)) {
     Source &From = *File->From;
-    std::string Text = readSource(File->Facts.File, Options).value_or("");
     From.Preambles = {Kept->folder(), Cache.maker()};
     From.Preambles.Own = Cache.wasEdited(File->Facts.File, digestOf(Text)) ||
                          Files.size() <= Few;
+    if (Files.size() == 1)
+      return;
     std::vector<std::string> Flags = From.Job.ClangFlags;
     erase_if(Flags, [](StringRef Flag) { return Flag.starts_with("-I"); });
     Flags.emplace_back(From.Job.HostOnly ? "host" : "cuda");
-    auto &[Sources, Openings] = Alike[Flags];
-    Sources.push_back(&From);
-    Openings.push_back(readOpening(Text));
+    HeaderFolders Folders = foldersOf(From.Job);
+    append_range(Folders.System, From.Kit.IncludeDirs);
+    Openings.push_back({&From.Preambles,
+                        Includes.opening(From.Job.File, Text, Folders),
+                        std::move(Flags)});
   }
-  for (const auto &[Sources, Openings] : make_second_range(Alike))
-    for (auto &&[From, Cuts] : zip_equal(Sources, sharedOpenings(Openings)))
-      From->Preambles.Shared = Cuts;
+  share(Openings, &Opening::Libraries, &PreambleOptions::SharedLibraries);
+  share(Openings, &Opening::Steps, &PreambleOptions::Shared);
 }
 
 } // namespace
@@ -97,12 +127,16 @@ Error prepareSources(Inputs &Run, const RunOptions &Options) {
   bool IsCached = !Files.empty() && !Options.Cache.Folder.empty();
   Run.Cache = IsCached ? std::make_unique<Memo>(Options.Cache, makerOf(Options))
                        : std::make_unique<Memo>(CacheOptions{""}, Digest());
+  std::vector<std::string> Texts;
   for (Input *File : Files) {
+    StringRef Text =
+        Texts.emplace_back(readSource(File->Facts.File, Options).value_or(""));
     File->From->Cache = Run.Cache.get();
     File->From->Unsaved = Run.Unsaved;
-    File->Weight = weightOf(readSource(File->Facts.File, Options).value_or(""));
+    File->Weight = weightOf(Text);
+    File->From->MentionsKernel = Text.contains("__global__");
   }
-  planPreambles(Files, *Run.Cache, Options);
+  planPreambles(Files, Texts, *Run.Cache, Options);
   return Error::success();
 }
 

@@ -1,5 +1,6 @@
 #include "rure/Measure/Frontend.h"
 
+#include "Nvcc/NvrtcCall.h"
 #include "rure/Measure/ClangPtx.h"
 #include "rure/Program/Serialize.h"
 #include "rure/Scan/DeviceScan.h"
@@ -20,7 +21,7 @@ using namespace llvm;
 namespace rure {
 
 RURE_MEMBERS(FrontendRequest, Wanted, Command, Preambles, Followed)
-RURE_MEMBERS(FrontendAnswer, Host, Bodies, Ptx, Read)
+RURE_MEMBERS(FrontendAnswer, Host, Bodies, Ptx, Log, Read, OrderMattered)
 
 namespace {
 
@@ -56,6 +57,19 @@ Error work(const FrontendRequest &Request, ClangRun &Run,
              : compileToPtx(Run, Observers).moveInto(Answer.Ptx);
 }
 
+Expected<FrontendAnswer> callClang(const FrontendRequest &Request) {
+  ClangRun Run(Request.Command, Request.Preambles);
+  Run.FreesMemory = false;
+  FrontendAnswer Answer;
+  Error Failure = work(Request, Run, Answer);
+  if (Failure && !Run.OrderMattered)
+    return Failure;
+  consumeError(std::move(Failure));
+  Answer.Read = std::move(Run.Read);
+  Answer.OrderMattered = Run.OrderMattered;
+  return Answer;
+}
+
 Error runChild(ArrayRef<std::string> Arguments) {
   auto Asked = MemoryBuffer::getFile(Arguments.size() == 2 ? Arguments[0] : "");
   if (!Asked)
@@ -63,14 +77,13 @@ Error runChild(ArrayRef<std::string> Arguments) {
   auto Request = deserialize<FrontendRequest>((*Asked)->getBuffer());
   if (!Request)
     return Request.takeError();
-  ClangRun Run(Request->Command, Request->Preambles);
-  Run.FreesMemory = false;
-  FrontendAnswer Answer;
-  if (Error Failure = work(*Request, Run, Answer))
-    return Failure;
-  Answer.Read = std::move(Run.Read);
+  Expected<FrontendAnswer> Answer = Request->Wanted == Job::Nvrtc
+                                        ? callNvrtc(Request->Command)
+                                        : callClang(*Request);
+  if (!Answer)
+    return Answer.takeError();
   return writeToOutput(Arguments[1], [&](raw_ostream &OS) {
-    OS << serialize(Answer);
+    OS << serialize(*Answer);
     return Error::success();
   });
 }
@@ -88,11 +101,12 @@ Expected<FrontendAnswer> spawn(const Frontend &Child,
       Child.Limits);
   if (!Result)
     return handleErrors(Result.takeError(), [&](const StringError &Cause) {
-      constexpr StringLiteral Names[] = {"host", "device", "bodies", "inputs"};
+      constexpr StringLiteral Names[] = {
+          "clang's host pass", "clang's device pass", "clang's bodies pass",
+          "clang's inputs pass", "NVRTC"};
       return createStringError(Cause.convertToErrorCode(),
-                               "clang's " +
-                                   Names[static_cast<int>(Request.Wanted)] +
-                                   " pass: " + Cause.getMessage());
+                               Names[static_cast<int>(Request.Wanted)] + ": " +
+                                   Cause.getMessage());
     });
   if (Result->Status != 0)
     return createStringError(
@@ -124,6 +138,10 @@ int frontendMain(ArrayRef<std::string> Arguments) {
 
 Expected<FrontendAnswer> Frontend::ask(FrontendRequest Request) const {
   Expected<FrontendAnswer> Answer = spawn(*this, Request);
+  if (Answer && Answer->OrderMattered) {
+    Request.Preambles.HoistsLibraries = false;
+    return ask(std::move(Request));
+  }
   if (Request.Preambles.Folder.empty() ||
       (Answer && Answer->Host.Error.empty()))
     return Answer;

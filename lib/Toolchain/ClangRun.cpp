@@ -81,6 +81,7 @@ Error ClangRun::execute(FrontendAction &Action,
     Chain.attachTo(Compiler, Roles);
   Compiler.ExecuteAction(Action);
   Roles.PrecompiledDecls = nullptr;
+  OrderMattered = Chain.orderMattered();
 
   Read = Files.Log->reads();
   erase_if(Read, [](const FileState &Seen) {

@@ -159,10 +159,11 @@ Expected<ProcessResult> runProcess(ArrayRef<std::string> Command,
   if (!Scratch)
     return Scratch.takeError();
   // Callers read the messages, so those must not be translated.
-  // Large pages save a compiler most of its page faults.
-  std::vector<std::string> Settings = {"TMPDIR=" + Scratch->path(""),
-                                       "LC_ALL=C",
-                                       "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
+  // One heap, grown in large pages, saves a compiler most of its page faults.
+  std::vector<std::string> Settings = {
+      "TMPDIR=" + Scratch->path(""), "LC_ALL=C",
+      "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1:glibc."
+      "malloc.top_pad=16777216"};
   append_range(Settings, Options.Environment);
   Ending End = execute(Args, environmentWith(Settings), Scratch->path("output"),
                        Options);

@@ -125,10 +125,11 @@ TEST(Opening, SharesNothingAfterAConditionOrAMacroWithACall) {
 
 TEST(Opening, IsSharedUpToWhereFilesPart) {
   EXPECT_THAT(
-      sharedOpenings({readOpening("#include <a>\n#include <b>\n#include <c>"),
-                      readOpening("#include <a>\n#include <b>"),
-                      readOpening("#include <a>\n#include <c>"),
-                      readOpening("#include <b>")}),
+      sharedOpenings(
+          {readOpening("#include <a>\n#include <b>\n#include <c>").Steps,
+           readOpening("#include <a>\n#include <b>").Steps,
+           readOpening("#include <a>\n#include <c>").Steps,
+           readOpening("#include <b>").Steps}),
       ElementsAre(ElementsAre(1, 2), ElementsAre(1, 2), ElementsAre(1),
                   IsEmpty()));
 }

@@ -7,6 +7,8 @@
 #include "rure/Cache/FileState.h"
 #include "rure/Cache/Store.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 #include <atomic>
 
 namespace rure {
@@ -50,18 +52,24 @@ public:
 
   /// What \p Compute gives, now or in an earlier run with an equal \p Key whose
   /// reads are unchanged. Paths count from \p File. An error is not kept.
+  /// \p Read gets those reads.
   template <typename T>
   llvm::Expected<T>
   remember(llvm::StringRef File, const auto &Key,
-           llvm::function_ref<llvm::Expected<T>(Lineage &)> Compute) {
+           llvm::function_ref<llvm::Expected<T>(Lineage &)> Compute,
+           Reads *Read = nullptr) {
     Lineage Origin;
+    llvm::scope_exit TellReads([&] {
+      if (Read)
+        *Read = std::move(Origin.Read);
+    });
     if (!isOn())
       return Compute(Origin);
     Anchor From(File);
     auto Portable = [&](llvm::StringRef Text) { return From.portable(Text); };
     auto Local = [&](llvm::StringRef Text) { return From.local(Text); };
     std::string Question = serialize(Key, Portable);
-    if (std::optional<std::string> Kept = recall(File, Question))
+    if (std::optional<std::string> Kept = recall(File, Question, Origin.Read))
       if (std::optional<T> Value =
               expectedToOptional(deserialize<T>(*Kept, Local)))
         return std::move(*Value);
@@ -77,7 +85,7 @@ public:
 private:
   Digest keyOf(llvm::StringRef Question, llvm::StringRef OnlyFor = "") const;
   std::optional<std::string> recall(llvm::StringRef File,
-                                    llvm::StringRef Question);
+                                    llvm::StringRef Question, Reads &Unchanged);
   void keep(llvm::StringRef File, llvm::StringRef Question,
             const Lineage &Origin, llvm::StringRef Value);
 

@@ -1,4 +1,5 @@
-// Runs clang in a child process, so that a crash or a hang costs one file.
+// Runs a compiler that is a library in a child process, so that a crash or a
+// hang costs one file.
 
 #ifndef RURE_MEASURE_FRONTEND_H
 #define RURE_MEASURE_FRONTEND_H
@@ -25,7 +26,9 @@ struct FrontendRequest {
     /// Quicker, since it makes no PTX.
     Bodies,
     /// Only preprocesses, to see what is read.
-    Inputs
+    Inputs,
+    /// The PTX, or else the log, with a command for NVRTC.
+    Nvrtc
   };
 
   Job Wanted = Job::Host;
@@ -38,8 +41,9 @@ struct FrontendRequest {
 struct FrontendAnswer {
   HostFacts Host;
   DeviceFacts Bodies;
-  std::string Ptx;
+  std::string Ptx, Log;
   Reads Read;
+  bool OrderMattered = false;
 };
 
 /// The parent's side. Thread-safe.

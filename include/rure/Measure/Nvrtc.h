@@ -1,17 +1,20 @@
-// Compiles a generated source to PTX with NVRTC, in this process.
+// Compiles a generated source to PTX with NVRTC.
 
 #ifndef RURE_MEASURE_NVRTC_H
 #define RURE_MEASURE_NVRTC_H
 
+#include "rure/Measure/Frontend.h"
 #include "rure/Measure/Nvcc.h"
 
 namespace rure {
 
-/// As compileToPtxWithNvcc, for a job from jobFromNvrtcOptions. The first call
-/// loads the toolkit's libnvrtc. The toolkit's headers are on the include path.
+/// As compileToPtxWithNvcc, for a job from jobFromNvrtcOptions. The toolkit's
+/// libnvrtc is loaded by \p Child, or else into this process. The toolkit's
+/// headers are on the include path.
 llvm::Expected<CompiledPtx>
 compileToPtxWithNvrtc(const CompileJob &Job, const Toolkit &Kit, Target Virtual,
-                      llvm::ArrayRef<Overlay> Overlays = {});
+                      llvm::ArrayRef<Overlay> Overlays = {},
+                      const Frontend *Child = nullptr);
 
 } // namespace rure
 

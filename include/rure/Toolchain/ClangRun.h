@@ -21,12 +21,14 @@ struct PreambleOptions {
   /// Of the store that keeps them; empty to use none.
   std::string Folder;
   Digest Maker = {};
-  /// Those that exist are used. These are made: after so many steps of the
-  /// file's Opening, and for all of it.
-  std::vector<unsigned> Shared = {};
+  /// Those that exist are used. These are made: after so many libraries of the
+  /// file's Opening, after so many of its steps, and for all of it.
+  std::vector<unsigned> SharedLibraries = {}, Shared = {};
   bool Own = false;
+  bool HoistsLibraries = true;
 };
-RURE_MEMBERS(PreambleOptions, Folder, Maker, Shared, Own)
+RURE_MEMBERS(PreambleOptions, Folder, Maker, SharedLibraries, Shared, Own,
+             HoistsLibraries)
 
 /// What would be slow to ask of an AST that is partly on disk.
 struct SourceRoles {
@@ -59,6 +61,9 @@ public:
   SourceRoles Roles;
   /// After the run: all that it depends on, but for the overlays.
   Reads Read;
+  /// After the run: it counts for nothing, and must be done again without
+  /// HoistsLibraries.
+  bool OrderMattered = false;
 
 private:
   PreambleOptions Preambles;

@@ -17,7 +17,7 @@ struct OpeningStep {
   std::string LinesBefore;
   /// With its quotes or angle brackets.
   std::string Header;
-  /// The offset after the header's name.
+  /// The offset after the header's name; 0 if another file names it.
   unsigned End = 0;
 };
 
@@ -26,8 +26,13 @@ struct Opening {
   /// After the last #include that no code precedes. Conditions may take it past
   /// the steps.
   unsigned End = 0;
+  /// Large library headers that it includes somewhere, at any depth, in an
+  /// order that is the same for all files. They may be tried ahead of the
+  /// steps.
+  std::vector<OpeningStep> Libraries;
 };
 
+/// From the text alone, so with no libraries.
 Opening readOpening(llvm::StringRef Text);
 
 /// The headers that the prelude has included, so that they make no step.
@@ -36,7 +41,7 @@ llvm::ArrayRef<llvm::StringRef> headersOfPrelude();
 /// For each file, after how many of its steps it parts from some other file.
 /// Those are the places where a precompiled header is worth making.
 std::vector<std::vector<unsigned>>
-sharedOpenings(llvm::ArrayRef<Opening> Files);
+sharedOpenings(llvm::ArrayRef<llvm::ArrayRef<OpeningStep>> Files);
 
 } // namespace rure
 

@@ -1,6 +1,7 @@
 #include "Chain.h"
 
 #include "rure/Toolchain/Dialect.h"
+#include "rure/Toolchain/Includes.h"
 
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -34,6 +35,25 @@ Digest digestOfOptions(CompilerInvocation Options, Digest Maker) {
   return digestOf(serialize(std::pair(Maker, Options.getCC1CommandLine())));
 }
 
+HeaderFolders foldersOf(const HeaderSearchOptions &Search) {
+  HeaderFolders Folders;
+  for (const HeaderSearchOptions::Entry &Each : Search.UserEntries)
+    (Each.Group == frontend::Quoted   ? Folders.Quoted
+     : Each.Group == frontend::Angled ? Folders.Angled
+                                      : Folders.System)
+        .push_back(Each.Path);
+  return Folders;
+}
+
+StringSet<> filesReadBy(ArrayRef<Link> Links) {
+  StringSet<> Paths;
+  for (const Link &Each : Links)
+    for (const FileState &Seen : Each.Read)
+      if (Seen.Contents)
+        Paths.insert(Seen.realPath());
+  return Paths;
+}
+
 /// Links name one another by these paths, so the store can move.
 std::string pathOfLink(size_t Index) {
   return formatv("{0}/{1}.pch", DialectDir, Index);
@@ -45,9 +65,23 @@ void PreambleChain::attachTo(CompilerInstance &Compiler, SourceRoles &Roles) {
   Plain = &Compiler.getInvocation();
   Base = digestOfOptions(*Plain, Options.Maker);
   if (!Plain->getPreprocessorOpts().ImplicitPCHInclude.empty() ||
-      !readMainFile() || !add(pieceOf({}), /*MayCompile=*/true))
+      !readMainFile() ||
+      !add(pieceOf({}, /*IsLibraries=*/false), /*MayCompile=*/true))
     return;
-  addOpening();
+  Opening Start = readOpeningInFull();
+  if (Options.HoistsLibraries) {
+    addSteps(Start.Libraries, /*IsLibraries=*/true, Options.SharedLibraries,
+             /*WantsAll=*/false);
+    if (Options.Own && Links.size() == 1)
+      addSteps(Start.Libraries, /*IsLibraries=*/true, {}, /*WantsAll=*/true);
+  }
+  addOpening(Start);
+  if (any_of(Links, [](const Link &Each) { return Each.Order.Mattered; })) {
+    Links.resize(1);
+    Bytes.erase(Bytes.begin() + 1, Bytes.end());
+    Base = *Links.front().Bytes;
+    addOpening(Start);
+  }
 
   for (const Link &Each : Links)
     for (const FileState &Seen : Each.Read)
@@ -56,44 +90,54 @@ void PreambleChain::attachTo(CompilerInstance &Compiler, SourceRoles &Roles) {
   // Or the file's own link would put its short copy in the file's place.
   Compiler.getPreprocessorOpts().addRemappedFile(MainFile, MainText.get());
   restoreLinks(Compiler, Links, Roles);
+  auditOrder(Compiler, orderSoFar(), Order);
+}
+
+std::optional<std::string> PreambleChain::overlayOf(StringRef Path) const {
+  for (const auto &[File, Text] : Overlays)
+    if (sys::fs::equivalent(File, Path))
+      return Text->getBuffer().str();
+  return std::nullopt;
 }
 
 bool PreambleChain::readMainFile() {
   MainFile = Plain->getFrontendOpts().Inputs.front().getFile();
-  for (const auto &[File, Text] : Overlays)
-    if (sys::fs::equivalent(File, MainFile))
-      MainText = MemoryBuffer::getMemBuffer(*Text);
-  if (!MainText)
-    if (auto Text = Files.All->getBufferForFile(MainFile))
-      MainText = std::move(*Text);
+  if (std::optional<std::string> Text = overlayOf(MainFile))
+    MainText = MemoryBuffer::getMemBufferCopy(*Text, MainFile);
+  else if (auto Saved = Files.All->getBufferForFile(MainFile))
+    MainText = std::move(*Saved);
   return MainText != nullptr;
 }
 
-PreambleChain::Piece PreambleChain::pieceOf(ArrayRef<OpeningStep> Steps) {
-  Piece Shared{(EmptyDir + "/shared.cu").str(), ""};
-  for (const OpeningStep &Step : Steps) {
-    // The piece lies in no folder of the user's, so it cannot look there.
-    std::string Beside = (sys::path::parent_path(MainFile) + "/" +
-                          StringRef(Step.Header).trim('"'))
-                             .str();
-    bool IsBeside = Step.Header.starts_with('"') && Files.All->exists(Beside);
-    Shared.Text += Step.LinesBefore + "#include " +
-                   (IsBeside ? '"' + Beside + '"' : Step.Header) + "\n";
-  }
+Opening PreambleChain::readOpeningInFull() {
+  IncludeReader Reader(*Files.All,
+                       [&](StringRef Path) { return overlayOf(Path); });
+  return Reader.opening(MainFile, MainText->getBuffer(),
+                        foldersOf(Plain->getHeaderSearchOpts()));
+}
+
+PreambleChain::Piece PreambleChain::pieceOf(ArrayRef<OpeningStep> Steps,
+                                            bool IsLibraries) {
+  Piece Shared{
+      (EmptyDir + (IsLibraries ? "/libraries.cu" : "/shared.cu")).str(), "", 0,
+      IsLibraries};
+  for (const OpeningStep &Step : Steps)
+    Shared.Text += Step.LinesBefore + "#include " + Step.Header + "\n";
   return Shared;
 }
 
-void PreambleChain::addOpening() {
-  Opening Start = readOpening(MainText->getBuffer());
-  ArrayRef<OpeningStep> Steps = Start.Steps;
-  std::vector<unsigned> Wanted = Options.Shared;
-  if (Options.Own)
+/// Takes the longest links that exist, and makes those that end where
+/// \p Wanted says. Returns how many of the steps they cover.
+unsigned PreambleChain::addSteps(ArrayRef<OpeningStep> Steps, bool IsLibraries,
+                                 std::vector<unsigned> Wanted, bool WantsAll) {
+  if (WantsAll)
     Wanted.push_back(Steps.size());
-
-  for (unsigned Done = 0; Done != Steps.size();) {
+  unsigned Done = 0;
+  while (Done != Steps.size()) {
     auto Extends = [&](unsigned End, bool MayCompile) {
       return End > Done && End <= Steps.size() &&
-             add(pieceOf(Steps.slice(Done, End - Done)), MayCompile);
+             add(pieceOf(Steps.slice(Done, End - Done), IsLibraries),
+                 MayCompile);
     };
     unsigned End = Steps.size();
     while (End != Done && !Extends(End, /*MayCompile=*/false))
@@ -105,9 +149,29 @@ void PreambleChain::addOpening() {
     if (End == Done)
       break;
     Done = End;
-    Covered = Steps[End - 1].End;
   }
+  return Done;
+}
 
+OrderSoFar PreambleChain::orderSoFar() const {
+  OrderSoFar Before;
+  for (const Link &Each : Links)
+    Before.Links.push_back(&Each.Order);
+  // The prelude reads from each of them.
+  for (const auto &Folder : Plain->getHeaderSearchOpts().UserEntries)
+    if (std::string Prefix = StringRef(Folder.Path).rtrim('/').str() + "/";
+        !Links.empty() &&
+        any_of(Links.front().SystemFiles,
+               [&](StringRef File) { return File.starts_with(Prefix); }))
+      Before.VendorFolders.push_back(Prefix);
+  return Before;
+}
+
+void PreambleChain::addOpening(const Opening &Start) {
+  ArrayRef<OpeningStep> Steps = Start.Steps;
+  unsigned Done =
+      addSteps(Steps, /*IsLibraries=*/false, Options.Shared, Options.Own);
+  Covered = Done == 0 ? 0 : Steps[Done - 1].End;
   if (Start.End > (Steps.empty() ? 0 : Steps.back().End) &&
       add({MainFile, (MainText->getBuffer().take_front(Start.End) + "\n").str(),
            Covered},
@@ -176,7 +240,14 @@ void PreambleChain::compile(const Piece &Next, Digest Key) {
   if (!Links.empty())
     startFromLinks(*Invocation, Own, Next.Covered);
   std::string Header;
-  Link Made = compileLink(std::move(Invocation), Own, Header);
+  Link Made =
+      compileLink(std::move(Invocation), Own, Header,
+                  [&](CompilerInstance &Compiler, OrderRecord &Into) {
+                    if (Next.IsLibraries)
+                      recordEarlyFiles(Compiler, filesReadBy(Links), Into);
+                    else
+                      auditOrder(Compiler, orderSoFar(), Into);
+                  });
   Made.Answers = answersTo(Made.Probes);
   if (!Header.empty()) {
     // Two links on different bases must never pass for one.

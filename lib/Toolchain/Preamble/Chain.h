@@ -1,5 +1,6 @@
 // Finds or makes the precompiled headers that one file can start from: the
-// prelude's, those that it shares with other files, and its own.
+// prelude's, the libraries', those that it shares with other files, and its
+// own.
 
 #ifndef RURE_LIB_TOOLCHAIN_PREAMBLE_CHAIN_H
 #define RURE_LIB_TOOLCHAIN_PREAMBLE_CHAIN_H
@@ -23,6 +24,8 @@ public:
         Overlays(Overlays) {}
 
   void attachTo(clang::CompilerInstance &Compiler, SourceRoles &Roles);
+  /// After the compile: it may differ from one with the libraries in place.
+  bool orderMattered() const { return Order.Mattered; }
 
 private:
   /// What one link compiles, after the links before it.
@@ -31,12 +34,18 @@ private:
     std::string Text;
     /// Of Text, which the links before it cover.
     unsigned Covered = 0;
+    bool IsLibraries = false;
   };
   enum class Search { Found, Missing, Unusable };
 
+  std::optional<std::string> overlayOf(llvm::StringRef Path) const;
   bool readMainFile();
-  Piece pieceOf(llvm::ArrayRef<OpeningStep> Steps);
-  void addOpening();
+  Opening readOpeningInFull();
+  static Piece pieceOf(llvm::ArrayRef<OpeningStep> Steps, bool IsLibraries);
+  unsigned addSteps(llvm::ArrayRef<OpeningStep> Steps, bool IsLibraries,
+                    std::vector<unsigned> Wanted, bool WantsAll);
+  void addOpening(const Opening &Start);
+  OrderSoFar orderSoFar() const;
   bool add(const Piece &Next, bool MayCompile);
   Search find(Digest &Key);
   void compile(const Piece &Next, Digest Key);
@@ -60,6 +69,7 @@ private:
   unsigned Covered = 0;
   std::vector<Link> Links;
   std::vector<Store::Entry> Bytes;
+  OrderRecord Order;
 };
 
 } // namespace rure

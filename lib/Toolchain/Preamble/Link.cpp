@@ -36,6 +36,10 @@ public:
              Actions.getEmissionStatus(Function, /*Final=*/true) !=
                  Sema::FunctionEmissionStatus::Emitted;
     });
+    // These only serve warnings.
+    auto &Unused = Actions.UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
+    Actions.UnusedLocalTypedefNameCandidates.clear();
     PCHGenerator::HandleTranslationUnit(Context);
     if (!hasEmittedPCH())
       return;
@@ -141,7 +145,8 @@ std::vector<std::string> userFolders(const HeaderSearchOptions &Search) {
 }
 
 Link compileLink(std::shared_ptr<CompilerInvocation> Invocation,
-                 SessionFiles &Files, std::string &Bytes) {
+                 SessionFiles &Files, std::string &Bytes,
+                 function_ref<void(CompilerInstance &, OrderRecord &)> Watch) {
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getLangOpts().CompilingPCH = true;
   Invocation->getLangOpts().PCHInstantiateTemplates = true;
@@ -158,6 +163,7 @@ Link compileLink(std::shared_ptr<CompilerInvocation> Invocation,
   LinkAction Action;
   CompilerInstance Compiler(std::move(Invocation));
   prepareCompiler(Compiler, Files, Errors, Roles);
+  Watch(Compiler, Action.Made.Order);
   Compiler.ExecuteAction(Action);
 
   Link &Made = Action.Made;

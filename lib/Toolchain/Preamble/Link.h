@@ -4,6 +4,7 @@
 #define RURE_LIB_TOOLCHAIN_PREAMBLE_LINK_H
 
 #include "../Session.h"
+#include "OrderAudit.h"
 
 namespace rure {
 
@@ -23,14 +24,17 @@ struct Link {
   std::vector<uint64_t> WrongSideFunctions;
   std::vector<std::string> SystemFiles;
   bool UserCodeTestsArch = false;
+  OrderRecord Order;
 };
 RURE_MEMBERS(Link, Bytes, Read, Probes, Answers, UserDecls, WrongSideFunctions,
-             SystemFiles, UserCodeTestsArch)
+             SystemFiles, UserCodeTestsArch, Order)
 
 /// Parses the main file of \p Invocation. Leaves Answers open, and \p Bytes
-/// empty after an error.
-Link compileLink(std::shared_ptr<clang::CompilerInvocation> Invocation,
-                 SessionFiles &Files, std::string &Bytes);
+/// empty after an error. \p Watch readies the record of the order.
+Link compileLink(
+    std::shared_ptr<clang::CompilerInvocation> Invocation, SessionFiles &Files,
+    std::string &Bytes,
+    llvm::function_ref<void(clang::CompilerInstance &, OrderRecord &)> Watch);
 
 /// Gives \p Compiler, which is to load \p Links, what they left out. They must
 /// outlive it.

@@ -1,16 +1,19 @@
 // A generated source, with the options of nvrtcCompileProgram.
 // DEFINE: %{options} = -arch=compute_80 --use_fast_math \
 // DEFINE:   --device-as-default-execution-space --maxrregcount=128 -I%inputs
-// RUN: env LD_DEBUG=files rure-tidy %s --compiler=nvrtc --plan -- %{options} 2> %t \
+// DEFINE: %{traced} = env LD_DEBUG=files LD_DEBUG_OUTPUT=%t/loaded rure-tidy
+// RUN: rm -rf %t && mkdir %t
+// RUN: %{traced} %s --compiler=nvrtc --plan -- %{options} \
 // RUN:   | FileCheck %s --check-prefix=PLAN
-// RUN: grep libnvrtc %t
+// RUN: grep -rq libnvrtc %t
 // RUN: rure-tidy %s --compiler=nvrtc -- %{options} | FileCheck %s %quiet
 // RUN: not rure-tidy %s --compiler=nvrtc --checks='-*,rure-constant-memory' \
 // RUN:   -- %{options} -DWEIGHTS=20000 | FileCheck %s %quiet --check-prefix=FULL
 
 // No other run loads the library.
-// RUN: env LD_DEBUG=files rure-tidy %inputs/Quiet.cu --arch=sm_80 --compiler=clang 2> %t
-// RUN: grep libclang-cpp %t && not grep libnvrtc %t
+// RUN: rm -rf %t && mkdir %t
+// RUN: %{traced} %inputs/Quiet.cu --arch=sm_80 --compiler=clang
+// RUN: grep -rq libclang-cpp %t && not grep -rq libnvrtc %t
 
 #include "Heavy.cuh"
 
