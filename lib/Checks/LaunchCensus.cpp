@@ -24,6 +24,15 @@ static void count(LaunchOnArch &Launch, unsigned Allowed,
     Census.SitesWithoutOptIn.insert(Launch.Site.Where);
 }
 
+bool CensusCache::isDead(const Setup &On, SettingRef Call) {
+  auto [Known, IsNew] = DeadSettings.try_emplace({Call.What, On.Device});
+  if (IsNew)
+    Known->second = EntryOnArch(On, *Call.In, *Call.Within)
+                        .pathTo(*Call.What)
+                        .isPlainlyDead();
+  return Known->second;
+}
+
 const LaunchCensus &CensusCache::of(const KernelOnArch &Kernel) {
   auto [Known, IsNew] = Taken.try_emplace(Kernel.Source->Where);
   LaunchCensus &Census = Known->second;

@@ -25,7 +25,12 @@ public:
   /// The kernel must be defined.
   const LaunchCensus &of(const KernelOnArch &Kernel);
 
+  /// Whether \p Call plainly never runs on that device. Every launch of its
+  /// kernel asks.
+  bool isDead(const Setup &On, SettingRef Call);
+
 private:
+  std::map<std::pair<const Setting *, Target>, bool> DeadSettings;
   std::map<Place, LaunchCensus> Taken;
 };
 

@@ -1,5 +1,7 @@
 #include "LaunchOnArch.h"
 
+#include "LaunchCensus.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace rure {
@@ -116,9 +118,9 @@ SetValue LaunchOnArch::setting(KernelSetting Attribute, uint64_t Default,
     if (Call.Within->Kind == Entry::Role::Shared && !Program.mayCallUnseen())
       continue;
     // It may have run in an earlier call, with other inputs.
-    EntryOnArch Other(*this, *Call.In, *Call.Within);
-    if (!Other.pathTo(*Call.What).isPlainlyDead())
-      Allow(*Call.What, Other.quantity(Call.What->Value));
+    if (!Census.isDead(*this, Call))
+      Allow(*Call.What, EntryOnArch(*this, *Call.In, *Call.Within)
+                            .quantity(Call.What->Value));
   }
   Result.Refused = Refused;
   Result.Best = {Result.Best.Value.simplify(), Result.Best.Written.simplify()};

@@ -24,29 +24,69 @@ llvm::StringSet<> definedOnce(llvm::ArrayRef<HostFacts *> Files) {
   return Once;
 }
 
+/// In nodes: far more than the solver takes on.
+constexpr size_t LongestCondition = 1000;
+
+/// For a condition that is not worth copying: the worst origin of its unknowns.
+/// One that a device or a caller may settle is always worth it.
+std::optional<Origin> originIfOpaque(const ValueGraph &Graph,
+                                     ValueId Condition) {
+  std::vector<ValueId> Slice = Graph.slice(Condition);
+  if (Slice.size() <= LongestCondition)
+    return std::nullopt;
+  Origin Worst = Origin::Input;
+  for (ValueId Id : Slice) {
+    const ValueNode &Node = Graph[Id];
+    if (llvm::is_contained(
+            {Op::Parameter, Op::DeviceAttribute, Op::KernelAttribute},
+            Node.Kind))
+      return std::nullopt;
+    if (Node.Kind == Op::Unknown || Node.Kind == Op::Counter)
+      Worst = std::max(Worst, static_cast<Origin>(Node.Number));
+  }
+  return Worst;
+}
+
 struct CallSite {
+  CallSite(const Entry &Within, const OutsideCall &Call)
+      : Within(&Within), Call(&Call) {
+    for (ValueId Part : Within.Values.conjuncts(Call.Guard))
+      if (std::optional<Origin> From = originIfOpaque(Within.Values, Part))
+        Opaque = std::max(Opaque, From);
+      else
+        Conditions.push_back(Part);
+  }
+
   const Entry *Within;
   const OutsideCall *Call;
+  /// The parts of its guard, and the origin of those that are left out.
+  std::vector<ValueId> Conditions;
+  std::optional<Origin> Opaque;
 };
 
 /// \p Callee as \p From calls it.
-Entry calledFrom(const Entry &Callee, CallSite From) {
-  Entry Result = Callee;
-  Result.Symbol = From.Within->Symbol;
-  Result.Name = From.Within->Name;
-  Result.Kind = From.Within->Kind == Entry::Role::Shared ? Entry::Role::Shared
-                                                         : Entry::Role::Root;
-  Result.Calls.clear();
-  ValueGraph &Graph = Result.Values = ValueGraph();
+Entry calledFrom(const Entry &Callee, const CallSite &From) {
+  Entry Result{From.Within->Symbol,
+               From.Within->Name,
+               From.Within->Kind == Entry::Role::Shared ? Entry::Role::Shared
+                                                        : Entry::Role::Root,
+               {},
+               Callee.Launches,
+               Callee.Settings,
+               {}};
+  ValueGraph &Graph = Result.Values;
 
-  std::vector<ValueId> Outer =
-      Graph.import(From.Within->Values,
-                   [&](const ValueNode &Leaf) -> std::optional<ValueId> {
-                     // The caller's file numbers its kernels in its own way.
-                     if (Leaf.Kind == Op::Kernel)
-                       return Graph.unknown(Leaf.Bits, Origin::Outside);
-                     return std::nullopt;
-                   });
+  std::vector<ValueId> Passed = From.Conditions;
+  llvm::append_range(Passed, llvm::make_second_range(From.Call->Arguments));
+  std::vector<ValueId> Outer = Graph.import(
+      From.Within->Values,
+      [&](const ValueNode &Leaf) -> std::optional<ValueId> {
+        // The caller's file numbers its kernels in its own way.
+        if (Leaf.Kind == Op::Kernel)
+          return Graph.unknown(Leaf.Bits, Origin::Outside);
+        return std::nullopt;
+      },
+      Passed);
   std::vector<ValueId> Inner = Graph.import(
       Callee.Values, [&](const ValueNode &Leaf) -> std::optional<ValueId> {
         if (Leaf.Kind != Op::Parameter)
@@ -57,9 +97,14 @@ Entry calledFrom(const Entry &Callee, CallSite From) {
         return Graph.unknown(Leaf.Bits, Origin::Outside);
       });
 
+  ValueId Reached =
+      From.Opaque ? Graph.unknown(1, *From.Opaque) : Graph.truth(true);
+  for (ValueId Part : From.Conditions)
+    Reached = Graph.both(Reached, Outer[Part]);
+
   auto Renumber = [&](ValueId &Id) { Id = Inner[Id]; };
   auto Extend = [&](Step &Inside) {
-    Inside.Guard = Graph.both(Outer[From.Call->Guard], Inner[Inside.Guard]);
+    Inside.Guard = Graph.both(Reached, Inner[Inside.Guard]);
     Inside.Callers.push_back({Callee.Name, From.Call->Where});
     llvm::append_range(Inside.Callers, From.Call->Callers);
   };
@@ -73,6 +118,7 @@ Entry calledFrom(const Entry &Callee, CallSite From) {
     // The caller may read the status.
     Step.StatusRead = true;
   }
+  Graph.dropIndex();
   return Result;
 }
 
@@ -82,7 +128,7 @@ public:
     for (const HostFacts *File : Files)
       for (const Entry &Within : File->Entries)
         for (const OutsideCall &Call : Within.Calls)
-          Sites[Call.Callee].push_back({&Within, &Call});
+          Sites[Call.Callee].emplace_back(Within, Call);
   }
 
   /// Returns whether the copies stand for all of the entry's known calls.
@@ -92,7 +138,7 @@ public:
     if (Found == Sites.end() || Depth == DeepestChain ||
         Found->second.size() > MostCallers >> (2 * Depth))
       return false;
-    for (CallSite From : Found->second) {
+    for (const CallSite &From : Found->second) {
       Entry Copy = calledFrom(Callee, From);
       if (addCopies(Copy, Depth + 1, Copies))
         Copy.Kind = Entry::Role::Shared;

@@ -4,6 +4,8 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <numeric>
+
 namespace rure {
 
 ValueId ValueGraph::add(ValueNode Node) {
@@ -119,14 +121,20 @@ ValueId ValueGraph::assuming(ValueId Guard, ValueId Id) {
 
 std::vector<ValueId> ValueGraph::import(
     const ValueGraph &Other,
-    llvm::function_ref<std::optional<ValueId>(const ValueNode &)> Replace) {
-  std::vector<ValueId> NewIds;
-  for (ValueNode Node : Other.Nodes) {
+    llvm::function_ref<std::optional<ValueId>(const ValueNode &)> Replace,
+    std::optional<llvm::ArrayRef<ValueId>> Roots) {
+  std::vector<ValueId> NewIds(Other.Nodes.size()), Wanted(NewIds.size());
+  if (Roots)
+    Wanted = Other.slice(*Roots);
+  else
+    std::iota(Wanted.begin(), Wanted.end(), 0);
+  for (ValueId Old : Wanted) {
+    ValueNode Node = Other[Old];
     std::optional<ValueId> StandIn =
         Node.Operands.empty() ? Replace(Node) : std::nullopt;
     for (ValueId &Operand : Node.Operands)
       Operand = NewIds[Operand];
-    NewIds.push_back(StandIn ? *StandIn : add(std::move(Node)));
+    NewIds[Old] = StandIn ? *StandIn : add(std::move(Node));
   }
   return NewIds;
 }

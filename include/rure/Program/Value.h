@@ -122,11 +122,16 @@ public:
   /// as the case of a switch does.
   ValueId assuming(ValueId Guard, ValueId Id);
 
-  /// Copies all of \p Other in, and returns the new id of each of its nodes.
-  /// \p Replace may give a node of this graph to stand for one of its leaves.
+  /// Copies in the slice of \p Other at \p Roots, or else all of it, and
+  /// returns the new id of each such node. \p Replace may give a node of this
+  /// graph to stand for one of its leaves.
   std::vector<ValueId>
   import(const ValueGraph &Other,
-         llvm::function_ref<std::optional<ValueId>(const ValueNode &)> Replace);
+         llvm::function_ref<std::optional<ValueId>(const ValueNode &)> Replace,
+         std::optional<llvm::ArrayRef<ValueId>> Roots = std::nullopt);
+
+  /// Saves memory. Nodes added later share none with the earlier ones.
+  void dropIndex() { Index.clear(); }
 
   std::vector<ValueNode> Nodes;
 

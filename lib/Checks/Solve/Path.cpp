@@ -25,7 +25,7 @@ bool Path::requiresPlainly(const Term &Part) const {
 }
 
 Solution Path::solve(const Term &Condition, const Term &Watched) {
-  Term Question = Condition.simplify();
+  Term Question = Terms.simplified(Condition);
   llvm::DenseSet<unsigned> Involved(llvm::from_range,
                                     Terms.unknownsIn(Question));
   Involved.insert_range(Terms.unknownsIn(Watched));
@@ -35,7 +35,7 @@ Solution Path::solve(const Term &Condition, const Term &Watched) {
   };
   auto Bears = [&](const Term &Part) {
     const std::vector<unsigned> &Own = Terms.unknownsIn(Part);
-    return IsCostly ? llvm::all_of(Own, IsInvolved)
+    return IsCostly ? !Terms.isHopeless(Part) && llvm::all_of(Own, IsInvolved)
                     : !Terms.isCostly(Part) && llvm::any_of(Own, IsInvolved);
   };
   std::vector<bool> Added(Conditions.size());
@@ -121,7 +121,7 @@ std::optional<Excess> Path::above(const Quantity &Amount, const Term &Limit,
                                   std::optional<Term> Concern) {
   const Term &Value = Amount.Value;
   Term TooLarge = ugt(Value, Limit) && Concern.value_or(Terms.truth(true));
-  if (TooLarge.simplify().is_false())
+  if (Terms.simplified(TooLarge).is_false())
     return std::nullopt;
   Term Cases = Amount.Written;
   std::optional<Certainty> How = judge(TooLarge, Cases);

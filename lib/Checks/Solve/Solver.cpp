@@ -39,6 +39,20 @@ Term Solver::namedUnknown(const std::string &Name, unsigned Bits) {
   return Unknowns[Known->second].Self;
 }
 
+Term Solver::simplified(const Term &T) {
+  auto [Known, IsNew] = Simplified.try_emplace(T.id(), T, T);
+  Term &Simple = Known->second.second;
+  if (IsNew) {
+    Simple = T.simplify();
+    Simplified.try_emplace(Simple.id(), Simple, Simple);
+  }
+  return Simple;
+}
+
+bool Solver::isHopeless(const Term &T) {
+  return survey(T).Size > LongestSearched;
+}
+
 static bool isCostlyOperation(const Term &T) {
   if (!T.is_app() || T.num_args() < 2)
     return false;
@@ -160,7 +174,7 @@ Answer Solver::searchWith(const z3::tactic &Method, const Term &Condition,
 bool Solver::isWorthSearching(const Term &Condition) {
   constexpr uint64_t MostCostlySteps = 16000000, MostBeforeLongTerms = 2400000;
   const Survey &Found = survey(Condition);
-  return Found.Size <= LongestSearched &&
+  return !isHopeless(Condition) &&
          (!Found.IsCostly ||
           CostlySteps <
               (Found.Size > LongTerm ? MostBeforeLongTerms : MostCostlySteps));
@@ -184,7 +198,7 @@ std::pair<Term, Term> Solver::standardise(Term Condition, Term Watched) {
 Solution Solver::solve(const Term &Condition, const Term &Watched,
                        unsigned &Budget) {
   constexpr unsigned FewestUsefulSteps = 20000;
-  Term Simple = Condition.simplify();
+  Term Simple = simplified(Condition);
   if (Simple.is_false())
     return {Answer::No};
   auto [Question, Shown] = standardise(Simple, Watched);
@@ -193,8 +207,7 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
   auto &[Held, Possible, Case, TooFewSteps] = Known->second;
   if (IsNew && (Case = guess(Question)))
     Possible = Answer::Yes;
-  else if (IsNew && survey(Question).Size <= LongestSearched &&
-           isRefutedByRanges(Question))
+  else if (IsNew && !isHopeless(Question) && isRefutedByRanges(Question))
     Possible = Answer::No;
   if (Possible == Answer::Unknown && isWorthSearching(Question) &&
       Budget >= std::max(FewestUsefulSteps, 2 * TooFewSteps)) {

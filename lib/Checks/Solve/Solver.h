@@ -48,12 +48,17 @@ public:
   /// The same one for the same name, so that a question is asked only once.
   Term namedUnknown(const std::string &Name, unsigned Bits);
 
+  /// Launches repeat their guards and sizes, which may be very long.
+  Term simplified(const Term &T);
+
   /// Sorted indexes for operator[].
   const std::vector<unsigned> &unknownsIn(const Term &T) {
     return survey(T).Unknowns;
   }
   /// Whether it divides, multiplies unknowns or is long, which slows a search.
   bool isCostly(const Term &T) { return survey(T).IsCostly; }
+  /// Whether no question that holds it would be searched.
+  bool isHopeless(const Term &T);
   const UnknownValue &operator[](unsigned Index) const {
     return Unknowns[Index];
   }
@@ -101,6 +106,7 @@ private:
   /// By the id of a term, which is unique only while the term is held.
   llvm::DenseMap<unsigned, unsigned> IndexOfUnknown;
   std::map<unsigned, Survey> Surveys;
+  std::map<unsigned, std::pair<Term, Term>> Simplified;
   std::map<unsigned, Attempt> Solved;
 };
 

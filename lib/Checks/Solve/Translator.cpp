@@ -130,15 +130,15 @@ Term Translator::written(ValueId Id) {
 }
 
 Quantity Translator::quantity(ValueId Id) {
-  Term Value = resized(term(Id), 64).simplify();
-  return {Value,
-          Value.is_numeral() ? Terms.truth(true) : written(Id).simplify()};
+  Term Value = Terms.simplified(resized(term(Id), 64));
+  return {Value, Value.is_numeral() ? Terms.truth(true)
+                                    : Terms.simplified(written(Id))};
 }
 
 std::vector<Term> Translator::conditions(ValueId Guard) {
   std::vector<Term> Parts;
   for (ValueId Part : Graph.conjuncts(Guard)) {
-    Term Simple = term(Part).simplify();
+    Term Simple = Terms.simplified(term(Part));
     Translated.insert_or_assign(Part, Simple);
     if (!Simple.is_true())
       Parts.push_back(Simple);
