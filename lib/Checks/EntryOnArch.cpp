@@ -59,6 +59,13 @@ Path EntryOnArch::pathTo(const Step &Reached) {
   return Path(Terms, conditions(Reached.Guard));
 }
 
+EntryOnArch &EntryOnArch::earlierRun(SettingRef Call) {
+  std::unique_ptr<EntryOnArch> &Known = EarlierRuns[Call.Within];
+  if (!Known)
+    Known = std::make_unique<EntryOnArch>(On, *Call.In, *Call.Within);
+  return *Known;
+}
+
 Term EntryOnArch::upTo(unsigned Most, Origin From) {
   Term Any = zext(Terms.unknown(12, From), 52);
   return ite(Any < Terms.number(Most), Any + 1, Terms.number(Most));

@@ -14,6 +14,8 @@ public:
 
   /// Where \p Reached runs.
   Path pathTo(const Step &Reached);
+  /// The values of the entry that makes \p Call, with inputs of their own.
+  EntryOnArch &earlierRun(SettingRef Call);
 
   const Setup On;
   const Unit &In;
@@ -26,6 +28,8 @@ private:
                                       const KernelUsage &Usage);
   /// Unknown, but from 1 to \p Most by its very form.
   Term upTo(unsigned Most, Origin From);
+
+  std::map<const Entry *, std::unique_ptr<EntryOnArch>> EarlierRuns;
 };
 
 } // namespace rure

@@ -117,10 +117,8 @@ SetValue LaunchOnArch::setting(KernelSetting Attribute, uint64_t Default,
   for (SettingRef Call : Elsewhere) {
     if (Call.Within->Kind == Entry::Role::Shared && !Program.mayCallUnseen())
       continue;
-    // It may have run in an earlier call, with other inputs.
     if (!Census.isDead(*this, Call))
-      Allow(*Call.What, EntryOnArch(*this, *Call.In, *Call.Within)
-                            .quantity(Call.What->Value));
+      Allow(*Call.What, Values.earlierRun(Call).quantity(Call.What->Value));
   }
   Result.Refused = Refused;
   Result.Best = {Result.Best.Value.simplify(), Result.Best.Written.simplify()};

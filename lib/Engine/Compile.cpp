@@ -7,6 +7,7 @@
 #include "rure/Toolchain/ClangCommand.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -124,6 +125,17 @@ Expected<Image> assemble(const Compilation &What, const CompiledPtx &Compiled,
       });
 }
 
+/// A line table spells a header as its first #include did.
+void resolveSpillLines(Image &Code, const CompileJob &Job) {
+  for (CompiledKernel &Each : Code.Kernels)
+    for (SpillLine &Line : Each.SpillLines) {
+      SmallString<256> Spelled(Line.File), Real;
+      sys::path::make_absolute(Job.Directory, Spelled);
+      if (!sys::fs::real_path(Spelled, Real))
+        Line.File = Real.str();
+    }
+}
+
 Expected<std::vector<Build>>
 compileBuilds(const Compilation &What, Target Virtual, ArrayRef<Recipe> Recipes,
               CompilerKind Compiler, Lineage &Origin) {
@@ -143,6 +155,7 @@ compileBuilds(const Compilation &What, Target Virtual, ArrayRef<Recipe> Recipes,
         return Failure;
     Code.Arch = Wanted.Arch;
     Code.Compiler = Compiled->Compiler;
+    resolveSpillLines(Code, What.From.Job);
     if (What.From.Job.LinkTimeOptimized)
       for (CompiledKernel &Each : Code.Kernels) {
         Each.Uses.Registers.reset();

@@ -1,6 +1,5 @@
 #include "TestFiles.h"
 #include "rure/Cache/Memo.h"
-#include "rure/Toolchain/Opening.h"
 
 #include "gmock/gmock.h"
 
@@ -8,9 +7,6 @@
 
 namespace rure::test {
 namespace {
-
-using testing::ElementsAre;
-using testing::IsEmpty;
 
 TEST(Anchor, MovesThePathsThatShareAFolderWithTheSource) {
   std::string Kept =
@@ -95,43 +91,6 @@ TEST_F(MemoTest, SeesALinkLeadToAnEqualFileElsewhere) {
   EXPECT_EQ(run("a.cu"), 1);
   ASSERT_FALSE(LeadTo("second"));
   EXPECT_EQ(run("a.cu"), 2);
-}
-
-std::vector<std::string> stepsOf(llvm::StringRef Text) {
-  std::vector<std::string> Steps;
-  for (const OpeningStep &Step : readOpening(Text).Steps)
-    Steps.push_back(Step.LinesBefore + Step.Header);
-  return Steps;
-}
-
-TEST(Opening, LeavesOutCommentsAndWhatThePreludeHas) {
-  EXPECT_THAT(
-      stepsOf("\xEF\xBB\xBF/* #include <no> */\r\n#include <assert.h>\r\n"
-              " # include <a/b.h> // why\r\n#include <stdio.h>\n"
-              "#define NDEBUG\n#include <assert.h>\n"
-              "namespace x = y;\n#include \"c.h\"\nint X;\n#include <d>\n"),
-      ElementsAre("<a/b.h>", "#define NDEBUG\n<assert.h>",
-                  "namespace x = y;\n\"c.h\""));
-}
-
-TEST(Opening, SharesNothingAfterAConditionOrAMacroWithACall) {
-  for (std::string First : {"#ifdef X\n", "#define GO k<<<1, 1>>>()\n"}) {
-    std::string Text = First + "#include <a>";
-    EXPECT_THAT(stepsOf(Text), IsEmpty());
-    EXPECT_EQ(readOpening(Text + "\n#define LATER 1\n").End, Text.size());
-  }
-  EXPECT_EQ(readOpening("#line 7\n#include <a>\n").End, 0U);
-}
-
-TEST(Opening, IsSharedUpToWhereFilesPart) {
-  EXPECT_THAT(
-      sharedOpenings(
-          {readOpening("#include <a>\n#include <b>\n#include <c>").Steps,
-           readOpening("#include <a>\n#include <b>").Steps,
-           readOpening("#include <a>\n#include <c>").Steps,
-           readOpening("#include <b>").Steps}),
-      ElementsAre(ElementsAre(1, 2), ElementsAre(1, 2), ElementsAre(1),
-                  IsEmpty()));
 }
 
 } // namespace

@@ -221,7 +221,7 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
 }
 
 std::optional<uint64_t> constantOf(const Term &T) {
-  Term Simple = T.is_numeral() ? T : T.simplify();
+  Term Simple = T.is_numeral() ? T : Term(T.simplify());
   if (!Simple.is_numeral())
     return std::nullopt;
   return Simple.get_numeral_uint64();

@@ -13,7 +13,13 @@
 namespace rure {
 
 /// A truth value, or a vector of bits. Its comparisons are signed.
-using Term = z3::expr;
+struct Term : z3::expr {
+  Term(const z3::expr &Made) : z3::expr(Made) {}
+  /// Never moved: Z3 4.8 leaks what a move overwrites, and is then very slow to
+  /// free its context.
+  Term(const Term &) = default;
+  Term &operator=(const Term &) = default;
+};
 
 enum class Answer { No, Yes, Unknown };
 

@@ -5,7 +5,8 @@
 namespace rure {
 
 static Term asBits(const Term &T) {
-  return T.is_bool() ? ite(T, T.ctx().bv_val(1, 1), T.ctx().bv_val(0, 1)) : T;
+  return T.is_bool() ? Term(ite(T, T.ctx().bv_val(1, 1), T.ctx().bv_val(0, 1)))
+                     : T;
 }
 
 Term resized(const Term &T, unsigned Bits, bool IsSigned) {

@@ -3,6 +3,7 @@
 import json
 import queue
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -127,7 +128,10 @@ class Client:
 
     def analysed(self, file: Path, since: int = 0) -> bool:
         """Waits for rure-clangd's analysis, and tells whether it was complete."""
-        return bool(self.notification("$/rure/analysed", file, since)["complete"])
+        complete = bool(self.notification("$/rure/analysed", file, since)["complete"])
+        if not complete:
+            print("incomplete:", self.published(file)[-1:], file=sys.stderr)
+        return complete
 
     def published(self, file: Path, since: int = 0) -> list[list[Json]]:
         """Each set of diagnostics that the file has been given."""
