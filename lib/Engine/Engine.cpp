@@ -20,10 +20,13 @@ void forEachInput(Inputs &Run, Scheduler &Pool, Action Act) {
 }
 
 void checkAll(Inputs &Run, const WholeProgram &Program,
-              const RunOptions &Options, Scheduler &Pool) {
+              const RunOptions &Options, Scheduler &Pool,
+              const std::set<const Unit *> *Only = nullptr) {
   Pool.begin("checking");
   CachedChecks Checker(Program, *Run.Cache);
   forEachInput(Run, Pool, [&](Input &File) {
+    if (Only && !Only->contains(&File.Facts))
+      return;
     CheckOptions Checks = File.Config.Checks;
     if (!Options.WantsFindings)
       Checks.Enabled.clear();
@@ -31,25 +34,37 @@ void checkAll(Inputs &Run, const WholeProgram &Program,
   });
 }
 
-/// Some drafts are worth another compile. Returns whether any facts changed.
-bool deepen(Inputs &Run, const RunOptions &Options, Scheduler &Pool) {
-  std::set<const Unit *> Disputable, Spilling;
+/// Returns whether any facts changed.
+bool askSecondOpinions(Inputs &Run, const RunOptions &Options,
+                       Scheduler &Pool) {
+  std::set<const Unit *> Disputable;
   for (const Input &File : Run.All)
-    for (const Draft &Found : File.Checked.Drafts) {
+    for (const Draft &Found : File.Checked.Drafts)
       if (Found.WantsSecondOpinion)
         Disputable.insert(Found.Kernel->In);
-      if (Found.WantsSpillLines)
-        Spilling.insert(Found.Kernel->In);
-    }
   Pool.begin("looking closer");
-  std::atomic<bool> Changed = !Spilling.empty();
+  std::atomic<bool> Changed = false;
   forEachInput(Run, Pool, [&](Input &File) {
     if (Disputable.contains(&File.Facts) && addSecondOpinion(File, Options))
       Changed = true;
+  });
+  return Changed;
+}
+
+/// A template may spill in dozens of files, and its finding shows the lines of
+/// one. Returns the files that were given lines.
+std::set<const Unit *> locateSpills(Inputs &Run, const RunOptions &Options,
+                                    Scheduler &Pool) {
+  std::set<const Unit *> Spilling;
+  for (const Draft *Shown : leadingDrafts(Run))
+    if (Shown->WantsSpillLines)
+      Spilling.insert(Shown->Kernel->In);
+  Pool.begin("looking closer");
+  forEachInput(Run, Pool, [&](Input &File) {
     if (Spilling.contains(&File.Facts))
       addSpillLines(File, Options);
   });
-  return Changed;
+  return Spilling;
 }
 
 void sortAndDeduplicate(std::vector<Note> &Notes) {
@@ -127,8 +142,13 @@ Expected<RunResult> analyse(const RunOptions &Options) {
     checkAll(*Run, Program, Options, Pool);
     suppressDrafts(*Run);
   }
-  if (deepen(*Run, Options, Pool)) {
+  if (askSecondOpinions(*Run, Options, Pool)) {
     checkAll(*Run, Program, Options, Pool);
+    suppressDrafts(*Run);
+  }
+  if (std::set<const Unit *> Located = locateSpills(*Run, Options, Pool);
+      !Located.empty()) {
+    checkAll(*Run, Program, Options, Pool, &Located);
     suppressDrafts(*Run);
   }
   Result.Findings = mergeDrafts(

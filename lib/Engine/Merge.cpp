@@ -21,6 +21,17 @@ struct Variant {
   }
 };
 
+using CauseKey = std::tuple<Place, StringRef, StringRef>;
+
+CauseKey causeOf(const Draft &Found) {
+  return {Found.Where, Found.Check, Found.Cause};
+}
+
+bool leads(const Draft *A, const Draft *B) {
+  return std::pair(A->Level != Severity::Error, A->Device) <
+         std::pair(B->Level != Severity::Error, B->Device);
+}
+
 struct Cause {
   std::vector<const Draft *> Drafts;
   std::set<std::string> Inputs;
@@ -85,11 +96,9 @@ std::string imageSymbol(const Draft &Found) {
 }
 
 Finding merge(Cause Shared, const VerifiedFixes &Fixes, SourceFiles &Files) {
-  std::multimap<std::pair<bool, Target>, const Draft *> ErrorsFirst;
-  for (const Draft *Found : Shared.Drafts)
-    ErrorsFirst.insert(
-        {{Found->Level != Severity::Error, Found->Device}, Found});
-  copy(make_second_range(ErrorsFirst), Shared.Drafts.begin());
+  copy(std::multiset<const Draft *, decltype(&leads)>(
+           Shared.Drafts.begin(), Shared.Drafts.end(), leads),
+       Shared.Drafts.begin());
   const Draft &Main = *Shared.Drafts.front();
   Finding Result;
   Result.Check = Main.Check;
@@ -125,15 +134,26 @@ Finding merge(Cause Shared, const VerifiedFixes &Fixes, SourceFiles &Files) {
 
 } // namespace
 
+std::vector<const Draft *> leadingDrafts(const Inputs &Run) {
+  std::map<CauseKey, const Draft *> Leading;
+  for (const Input &File : Run.All)
+    for (const Draft &Found : File.Checked.Drafts)
+      if (const Draft *&Best = Leading[causeOf(Found)];
+          !Best || leads(&Found, Best))
+        Best = &Found;
+  auto Drafts = make_second_range(Leading);
+  return {Drafts.begin(), Drafts.end()};
+}
+
 std::vector<Finding> mergeDrafts(const Inputs &Run,
                                  const VerifiedFixes &Fixes) {
-  std::map<std::tuple<Place, StringRef, StringRef>, Cause> Causes;
+  std::map<CauseKey, Cause> Causes;
   for (const Input &File : Run.All)
     for (const Draft &Found : File.Checked.Drafts) {
       if (Found.Proposal && Found.Proposal->Required &&
           !Fixes.contains(remedyKey(Found)))
         continue;
-      Cause &Shared = Causes[{Found.Where, Found.Check, Found.Cause}];
+      Cause &Shared = Causes[causeOf(Found)];
       Shared.Drafts.push_back(&Found);
       Shared.Inputs.insert(File.Facts.File);
       Shared.AsError |= File.Config.AsErrors.contains(Found.Check);

@@ -11,6 +11,9 @@ namespace rure {
 /// out.
 std::vector<Finding> mergeDrafts(const Inputs &Run, const VerifiedFixes &Fixes);
 
+/// For each cause, the draft whose message and notes its finding will have.
+std::vector<const Draft *> leadingDrafts(const Inputs &Run);
+
 } // namespace rure
 
 #endif // RURE_LIB_ENGINE_MERGE_H
