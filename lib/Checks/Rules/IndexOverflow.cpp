@@ -46,7 +46,12 @@ static bool canWrap(const KernelOnArch &Kernel, const WidenedProduct &Product) {
 void checkIndexOverflow(const KernelOnArch &Kernel, Findings &Out) {
   if (!Kernel.Body)
     return;
-  for (const WidenedProduct &Product : Kernel.Body->WidenedProducts) {
+  const std::vector<WidenedProduct> &Products = Kernel.Body->WidenedProducts;
+  // Threads that cover a plane share the work between its sides.
+  if (!llvm::all_equal(
+          llvm::map_range(Products, std::mem_fn(&WidenedProduct::Axis))))
+    return;
+  for (const WidenedProduct &Product : Products) {
     if (!canWrap(Kernel, Product))
       continue;
     Draft &Found = Out.warn(

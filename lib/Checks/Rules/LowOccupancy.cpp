@@ -122,7 +122,8 @@ std::optional<Remedy> proposeCap(const KernelOnArch &Kernel, const Point &Now) {
 void checkLowOccupancy(LaunchOnArch &Launch, Findings &Out) {
   if (!Launch.Kernel || !Launch.Kernel->isTunable() ||
       Launch.compiled()->Promises.MinBlocks ||
-      Launch.compiled()->Promises.MaxRegisters || Launch.asksKernelForBlock())
+      Launch.compiled()->Promises.MaxRegisters || Launch.asksKernelForBlock() ||
+      Launch.Facts.Form == LaunchForm::Device)
     return;
   const KernelOnArch &Kernel = *Launch.Kernel;
   std::optional<uint64_t> Threads =

@@ -24,6 +24,12 @@ __global__ void rowsCannotWrap(float *Data) {
   Data[Row] = 0;
 }
 
+__global__ void coversAPlane(float *Data, size_t Width) {
+  size_t Column = blockIdx.x * blockDim.x + threadIdx.x;
+  size_t Row = blockIdx.y * blockDim.y + threadIdx.y;
+  Data[Row * Width + Column] = 0;
+}
+
 static __global__ void smallGrid(float *Data) {
   size_t I = blockIdx.x * blockDim.x + threadIdx.x;
   Data[I] = 0;
