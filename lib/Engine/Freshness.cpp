@@ -119,9 +119,8 @@ std::optional<Paths> possibleInputs(const Source &From, const Reads &Scanned) {
   Paths Roots = pathsAfter("-include", From.Job);
   Roots.push_back(From.Job.File);
   IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::getRealFileSystem();
-  std::optional<Paths> All = IncludeReader(*Disk, [](StringRef) {
-                               return std::nullopt;
-                             }).everyHeader(Roots, Folders);
+  IncludeReader Includes(*Disk, [](StringRef) { return std::nullopt; });
+  std::optional<Paths> All = Includes.everyHeader(Roots, Folders);
   if (All)
     append_range(*All, filesAmong(Scanned));
   return All;

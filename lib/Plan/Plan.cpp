@@ -1,6 +1,7 @@
 #include "rure/Plan/Plan.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -212,6 +213,15 @@ Expected<Plan> makePlan(PlanInput Input, const PlanOptions &Options) {
           planKernel(*Arch.Limits, std::move(Kernel), Options));
   }
   return Result;
+}
+
+std::string limitersText(const Occupancy &Result) {
+  std::vector<std::string> Names;
+  for (Limiter Limit : Result.LimitedBy) {
+    Names.push_back(convertToSnakeFromCamelCase(limiterName(Limit)));
+    replace(Names.back(), '_', ' ');
+  }
+  return join(Names, ", ");
 }
 
 } // namespace rure

@@ -11,15 +11,6 @@ std::string percent(double Fraction) {
   return formatv("{0}", std::lround(Fraction * 100));
 }
 
-std::string limitersText(const Occupancy &Result) {
-  std::vector<std::string> Names;
-  for (Limiter Limit : Result.LimitedBy) {
-    Names.push_back(convertToSnakeFromCamelCase(limiterName(Limit)));
-    replace(Names.back(), '_', ' ');
-  }
-  return join(Names, ", ");
-}
-
 std::string figuresText(Target Arch, const KernelPlan &Planned) {
   if (!Planned.Figures)
     return Arch.name() + ": " + Planned.Note;

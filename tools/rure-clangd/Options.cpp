@@ -1,5 +1,7 @@
 #include "Options.h"
 
+#include "rure/Toolchain/TargetList.h"
+
 using namespace llvm;
 
 namespace rure::editor {
@@ -14,19 +16,6 @@ const char *const Usage =
     "  --compiler=clang|nvcc  Who gives the figures (default: the database's)\n"
     "  --cuda-path=DIR        The CUDA toolkit to use\n";
 
-static Error readTargets(StringRef Name, StringRef List,
-                         std::vector<Target> &Targets) {
-  for (StringRef Text : split(List, ',')) {
-    std::optional<Target> Arch = parseTarget(Text.trim());
-    if (!Arch)
-      return createStringError("--" + Name + ": '" + Text +
-                               "' is no architecture; write it like sm_80");
-    if (!is_contained(Targets, *Arch))
-      Targets.push_back(*Arch);
-  }
-  return Error::success();
-}
-
 static std::string absolute(StringRef Path) {
   SmallString<256> Result(Path);
   sys::fs::make_absolute(Result);
@@ -35,10 +24,9 @@ static std::string absolute(StringRef Path) {
 
 static Error readOwn(StringRef Name, StringRef Value, Options &Parsed) {
   RunOptions &Run = Parsed.Run;
-  if (Name == "arch")
-    return readTargets(Name, Value, Run.Archs);
-  if (Name == "deploy")
-    return readTargets(Name, Value, Run.Deploy);
+  if (Name == "arch" || Name == "deploy")
+    return readTargets(Name, to_vector_of<std::string>(split(Value, ',')),
+                       Name == "arch" ? Run.Archs : Run.Deploy);
   if (Name == "clangd")
     Parsed.Clangd = Value;
   else if (Name == "cuda-path")

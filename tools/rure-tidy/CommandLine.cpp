@@ -5,6 +5,7 @@
 #include "Option.h"
 #include "PlanCommand.h"
 #include "SpeedOptions.h"
+#include "rure/Toolchain/TargetList.h"
 
 using namespace llvm;
 using namespace rure::options;
@@ -80,19 +81,6 @@ Option<bool> NoFixes("no-fixes", Output, "",
                      "Save the time that verifying fixes takes");
 Option<std::string> ExportFixes("export-fixes", Output, "file",
                                 "Write the fixes for clang-apply-replacements");
-
-Error readTargets(StringRef Name, ArrayRef<std::string> Typed,
-                  std::vector<Target> &Targets) {
-  for (const std::string &Text : Typed) {
-    std::optional<Target> Arch = parseTarget(StringRef(Text).trim());
-    if (!Arch)
-      return createStringError("--" + Name + ": '" + Text +
-                               "' is no architecture; write it like sm_80");
-    if (!is_contained(Targets, *Arch))
-      Targets.push_back(*Arch);
-  }
-  return Error::success();
-}
 
 Error readInputs(RunOptions &Run) {
   Run.Files = Files;

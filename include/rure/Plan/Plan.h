@@ -164,6 +164,9 @@ struct Plan {
 /// Fails only when Options.Kernel is a bad glob or matches no kernel.
 llvm::Expected<Plan> makePlan(PlanInput Input, const PlanOptions &Options);
 
+/// "warps, shared memory".
+std::string limitersText(const Occupancy &Result);
+
 } // namespace rure
 
 #endif // RURE_PLAN_PLAN_H

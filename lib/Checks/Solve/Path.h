@@ -99,7 +99,7 @@ private:
   Solver &Terms;
   std::vector<Term> Conditions;
   std::optional<bool> Reachable;
-  /// In Z3's steps: about a fifth of a second.
+  /// In Z3's steps: under a second.
   static constexpr unsigned FullBudget = 600000;
   unsigned Budget = FullBudget;
   bool GaveUp = false;

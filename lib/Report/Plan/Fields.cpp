@@ -97,13 +97,4 @@ std::string percent(const Occupancy &Result) {
   return formatv("{0:P1}", std::round(Result.Fraction * 1000) / 1000);
 }
 
-std::string limitersText(const Occupancy &Result) {
-  std::vector<std::string> Names;
-  for (Limiter Limit : Result.LimitedBy) {
-    Names.push_back(convertToSnakeFromCamelCase(limiterName(Limit)));
-    replace(Names.back(), '_', ' ');
-  }
-  return join(Names, ", ");
-}
-
 } // namespace rure::fields

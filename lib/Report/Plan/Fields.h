@@ -32,8 +32,6 @@ std::string placeText(const Place &Where);
 std::string kernelTitle(const PlanInputKernel &Kernel);
 /// "37.5%".
 std::string percent(const Occupancy &Result);
-/// "warps, shared memory".
-std::string limitersText(const Occupancy &Result);
 
 } // namespace rure::fields
 
