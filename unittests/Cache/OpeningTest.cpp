@@ -83,8 +83,7 @@ TEST_F(Includes, ListTheLibrariesThatNoConditionGoverns) {
 TEST_F(Includes, BeginWithWhatTheFirstHeaderOpensWith) {
   Dir.write("include/base.h", "#ifndef BASE\n#define BASE\n#endif\n");
   Dir.write("common.cuh", "#pragma once\n#include <base.h>\n");
-  Dir.write("src/own.cuh",
-            "// why\n#pragma once\n#include \"../common.cuh\"\n");
+  Dir.write("src/own.cuh", "// no guard\n#include \"../common.cuh\"\n");
   EXPECT_THAT(
       headers(&Opening::Steps, "#include \"own.cuh\"\n#include <map>\n"),
       ElementsAre("<base.h>", quoted("common.cuh"), quoted("src/own.cuh"),

@@ -26,6 +26,8 @@ struct Opening {
   /// After the last #include that no code precedes. Conditions may take it past
   /// the steps.
   unsigned End = 0;
+  /// Steps that another file names hold only if none of these is defined yet.
+  std::vector<std::string> Guards;
   /// Large library headers that it includes somewhere, at any depth, in an
   /// order that is the same for all files. They may be tried ahead of the
   /// steps.

@@ -112,8 +112,14 @@ bool PreambleChain::readMainFile() {
 Opening PreambleChain::readOpeningInFull() {
   IncludeReader Reader(*Files.All,
                        [&](StringRef Path) { return overlayOf(Path); });
-  return Reader.opening(MainFile, MainText->getBuffer(),
-                        foldersOf(Plain->getHeaderSearchOpts()));
+  Opening Start = Reader.opening(MainFile, MainText->getBuffer(),
+                                 foldersOf(Plain->getHeaderSearchOpts()));
+  if (any_of(Start.Guards, [&](StringRef Guard) {
+        return Links.front().Order.mayHold(Guard);
+      }))
+    erase_if(Start.Steps,
+             [](const OpeningStep &Step) { return Step.End == 0; });
+  return Start;
 }
 
 PreambleChain::Piece PreambleChain::pieceOf(ArrayRef<OpeningStep> Steps,
@@ -243,6 +249,8 @@ void PreambleChain::compile(const Piece &Next, Digest Key) {
   Link Made =
       compileLink(std::move(Invocation), Own, Header,
                   [&](CompilerInstance &Compiler, OrderRecord &Into) {
+                    if (Next.IsLibraries || Links.empty())
+                      recordNames(Compiler, Into);
                     if (Next.IsLibraries)
                       recordEarlyFiles(Compiler, filesReadBy(Links), Into);
                     else

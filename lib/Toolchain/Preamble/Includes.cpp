@@ -70,8 +70,10 @@ IncludeReader::Directives IncludeReader::parse(StringRef Text) {
   for (; !Read.Words.empty(); Read = Lines.read()) {
     StringRef Verb =
         Read.Words[0] == "#" && Read.Words.size() > 1 ? Read.Words[1] : "";
-    if (Depth < 0 || (GuardIsOpen && Depth == 0 && Verb.starts_with("el")))
+    if (Depth < 0 || (GuardIsOpen && Depth == 0 && Verb.starts_with("el"))) {
       Found.Guard.reset();
+      Found.OpensWithInclude = false;
+    }
     if (std::optional<StringRef> Header = Read.header())
       Found.Includes.emplace_back(*Header, Depth <= 0);
     else
@@ -144,19 +146,23 @@ public:
 
   /// The innermost first. To include one sooner changes nothing, since nothing
   /// precedes it and it is read once.
-  std::vector<OpeningStep> firstHeaders(std::string File) {
+  std::vector<OpeningStep> firstHeaders(std::string File,
+                                        std::vector<std::string> &Guards) {
     std::vector<OpeningStep> Steps;
     StringMap<std::string> Enclosing;
     while (true) {
       const Directives &Outer = Reader.directivesOf(File);
-      if (!Outer.OpensWithInclude)
+      std::string Guard = Outer.Guard.value_or("");
+      if (!Outer.OpensWithInclude || is_contained(Guards, Guard))
         return Steps;
+      if (!Guard.empty())
+        Guards.push_back(Guard);
       Located Inner = locate(Outer.Includes.front().first, File);
-      Enclosing[File] = Outer.Guard.value_or("");
-      if (Inner.Path.empty() || !Reader.directivesOf(Inner.Path).Guard ||
-          looksBack(Inner.Path, Enclosing))
+      Enclosing[File] = Guard;
+      if (Inner.Path.empty() || looksBack(Inner.Path, Enclosing))
         return Steps;
-      Steps.insert(Steps.begin(), {"", Inner.Name});
+      if (Reader.directivesOf(Inner.Path).Guard)
+        Steps.insert(Steps.begin(), {"", Inner.Name});
       File = Inner.Path;
     }
   }
@@ -231,11 +237,11 @@ Opening IncludeReader::opening(StringRef File, StringRef Text,
     Step.Header = Includes.locate(Step.Header, Path).Name;
   Found.Libraries = Includes.libraries(Path);
 
-  std::vector<OpeningStep> First = Includes.firstHeaders(Path);
-  // The last of them is the file's own first step, if it has any.
-  if (!First.empty())
-    Found.Steps.insert(Found.Steps.begin(), First.begin(),
-                       First.end() - !Found.Steps.empty());
+  std::vector<OpeningStep> First = Includes.firstHeaders(Path, Found.Guards);
+  if (!First.empty() && !Found.Steps.empty() &&
+      First.back().Header == Found.Steps.front().Header)
+    First.pop_back();
+  Found.Steps.insert(Found.Steps.begin(), First.begin(), First.end());
   return Found;
 }
 

@@ -57,13 +57,23 @@ private:
       From->second.emplace_back(Path);
   }
 
+  StringSet<> Earlier;
+  OrderRecord &Into;
+};
+
+class NameRecorder : public PPCallbacks {
+public:
+  NameRecorder(const IdentifierTable &Names, OrderRecord &Into)
+      : Names(Names), Into(Into) {}
+
+private:
   void EndOfMainFile() override {
-    for (const auto &Entry : Macros.getIdentifierTable())
+    for (const auto &Entry : Names)
       Into.Names.push_back(hashOf(Entry.first()));
     sort(Into.Names);
   }
 
-  StringSet<> Earlier;
+  const IdentifierTable &Names;
   OrderRecord &Into;
 };
 
@@ -130,9 +140,8 @@ private:
   void changed(const Token &Name) {
     if (Waiting.empty() || isVendors(Name.getLocation()))
       return;
-    uint32_t Hash = hashOf(Name.getIdentifierInfo()->getName());
     for (const OrderRecord *Link : make_first_range(Waiting))
-      Into.Mattered |= binary_search(Link->Names, Hash);
+      Into.Mattered |= Link->mayHold(Name.getIdentifierInfo()->getName());
   }
   void MacroDefined(const Token &Name, const MacroDirective *Line) override {
     const MacroInfo &Macro = *Line->getMacroInfo();
@@ -225,6 +234,17 @@ private:
 };
 
 } // namespace
+
+bool OrderRecord::mayHold(StringRef Name) const {
+  return binary_search(Names, hashOf(Name));
+}
+
+void recordNames(CompilerInstance &Compiler, OrderRecord &Into) {
+  onPreprocessor(Compiler, [&Into](Preprocessor &Macros) {
+    Macros.addPPCallbacks(
+        std::make_unique<NameRecorder>(Macros.getIdentifierTable(), Into));
+  });
+}
 
 void recordEarlyFiles(CompilerInstance &Compiler, StringSet<> Earlier,
                       OrderRecord &Into) {

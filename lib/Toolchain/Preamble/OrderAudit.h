@@ -14,15 +14,20 @@ namespace rure {
 /// What one link adds to the audit. Files go by their real paths.
 struct OrderRecord {
   /// Of a link of libraries: the files that it brought in early, with what each
-  /// includes, and the sorted hashes of all the names in them.
+  /// includes.
   std::map<std::string, std::vector<std::string>> Early;
+  /// Of that or of the prelude: the sorted hashes of all the names in it.
   std::vector<uint32_t> Names;
 
   /// Of any other: the early files that its own code includes.
   std::vector<std::string> Reached;
   bool Mattered = false;
+
+  bool mayHold(llvm::StringRef Name) const;
 };
 RURE_MEMBERS(OrderRecord, Early, Names, Reached, Mattered)
+
+void recordNames(clang::CompilerInstance &Compiler, OrderRecord &Into);
 
 /// For a compile of nothing but includes of libraries. \p Earlier are the files
 /// that the links before it read.
