@@ -109,13 +109,8 @@ Expected<Paths> preprocess(const Source &From, std::optional<Target> Virtual,
 /// place: every header that the text of the user's files names.
 std::optional<Paths> possibleInputs(const Source &From, const Reads &Scanned) {
   HeaderFolders Folders = foldersOf(From.Job);
-  auto IsToolkits = [&](const std::string &Folder) {
-    return any_of(From.Kit.IncludeDirs, [&](const std::string &Own) {
-      return sys::fs::equivalent(Folder, Own);
-    });
-  };
-  erase_if(Folders.Angled, IsToolkits);
-  erase_if(Folders.System, IsToolkits);
+  leaveOut(Folders.Angled, From.Kit.IncludeDirs);
+  leaveOut(Folders.System, From.Kit.IncludeDirs);
   Paths Roots = pathsAfter("-include", From.Job);
   Roots.push_back(From.Job.File);
   IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::getRealFileSystem();

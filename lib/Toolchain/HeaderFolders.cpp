@@ -8,13 +8,18 @@ using namespace llvm;
 
 namespace rure {
 
-HeaderFolders HeaderFolders::usersOnly() const {
-  HeaderFolders Own{Quoted, Angled, {}};
-  erase_if(Own.Angled, [&](const std::string &Folder) {
-    return any_of(System, [&](const std::string &Other) {
+void leaveOut(std::vector<std::string> &Folders,
+              ArrayRef<std::string> Unwanted) {
+  erase_if(Folders, [&](const std::string &Folder) {
+    return any_of(Unwanted, [&](const std::string &Other) {
       return sys::fs::equivalent(Folder, Other);
     });
   });
+}
+
+HeaderFolders HeaderFolders::usersOnly() const {
+  HeaderFolders Own{Quoted, Angled, {}};
+  leaveOut(Own.Angled, System);
   return Own;
 }
 

@@ -5,6 +5,7 @@
 
 #include "rure/Toolchain/CompileJob.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace rure {
@@ -16,6 +17,10 @@ struct HeaderFolders {
   /// With no system folder. A compiler ignores -I for one of those.
   HeaderFolders usersOnly() const;
 };
+
+/// However each is spelled.
+void leaveOut(std::vector<std::string> &Folders,
+              llvm::ArrayRef<std::string> Unwanted);
 
 /// Those that the flags of \p Job name.
 HeaderFolders foldersOf(const CompileJob &Job);

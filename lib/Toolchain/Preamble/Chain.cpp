@@ -35,16 +35,6 @@ Digest digestOfOptions(CompilerInvocation Options, Digest Maker) {
   return digestOf(serialize(std::pair(Maker, Options.getCC1CommandLine())));
 }
 
-HeaderFolders foldersOf(const HeaderSearchOptions &Search) {
-  HeaderFolders Folders;
-  for (const HeaderSearchOptions::Entry &Each : Search.UserEntries)
-    (Each.Group == frontend::Quoted   ? Folders.Quoted
-     : Each.Group == frontend::Angled ? Folders.Angled
-                                      : Folders.System)
-        .push_back(Each.Path);
-  return Folders;
-}
-
 StringSet<> filesReadBy(ArrayRef<Link> Links) {
   StringSet<> Paths;
   for (const Link &Each : Links)
@@ -266,7 +256,8 @@ void PreambleChain::compile(const Piece &Next, Digest Key) {
 }
 
 Digest PreambleChain::answersTo(ArrayRef<std::string> Probes) {
-  std::vector<std::string> Folders = userFolders(Plain->getHeaderSearchOpts());
+  std::vector<std::string> Folders =
+      foldersOf(Plain->getHeaderSearchOpts()).Angled;
   std::vector<std::string> Present;
   for (const std::string &Probe : Probes)
     for (const std::string &Folder : Folders) {

@@ -149,7 +149,7 @@ public:
   std::vector<OpeningStep> firstHeaders(std::string File,
                                         std::vector<std::string> &Guards) {
     std::vector<OpeningStep> Steps;
-    StringMap<std::string> Enclosing;
+    StringSet<> Enclosing;
     while (true) {
       const Directives &Outer = Reader.directivesOf(File);
       std::string Guard = Outer.Guard.value_or("");
@@ -158,8 +158,8 @@ public:
       if (!Guard.empty())
         Guards.push_back(Guard);
       Located Inner = locate(Outer.Includes.front().first, File);
-      Enclosing[File] = Guard;
-      if (Inner.Path.empty() || looksBack(Inner.Path, Enclosing))
+      Enclosing.insert(File);
+      if (Inner.Path.empty() || looksBack(Inner.Path, Enclosing, Guards))
         return Steps;
       if (Reader.directivesOf(Inner.Path).Guard)
         Steps.insert(Steps.begin(), {"", Inner.Name});
@@ -196,13 +196,13 @@ public:
 
 private:
   /// Whether it may include one of the files that led to it, or test its guard.
-  bool looksBack(StringRef Header, const StringMap<std::string> &Enclosing) {
+  bool looksBack(StringRef Header, const StringSet<> &Enclosing,
+                 ArrayRef<std::string> Guards) {
     return any_of(reach(Header, /*OnlyCertain=*/false).Own, [&](StringRef Own) {
       StringRef Conditions = Reader.directivesOf(Own).Conditions;
-      return any_of(Enclosing, [&](const auto &Outer) {
-        return Outer.first() == Own ||
-               (!Outer.second.empty() && Conditions.contains(Outer.second));
-      });
+      return Enclosing.contains(Own) || any_of(Guards, [&](StringRef Guard) {
+               return Conditions.contains(Guard);
+             });
     });
   }
 

@@ -136,11 +136,13 @@ private:
 
 } // namespace
 
-std::vector<std::string> userFolders(const HeaderSearchOptions &Search) {
-  std::vector<std::string> Folders;
+HeaderFolders foldersOf(const HeaderSearchOptions &Search) {
+  HeaderFolders Folders;
   for (const HeaderSearchOptions::Entry &Each : Search.UserEntries)
-    if (Each.Group == frontend::Angled)
-      Folders.push_back(Each.Path);
+    (Each.Group == frontend::Quoted   ? Folders.Quoted
+     : Each.Group == frontend::Angled ? Folders.Angled
+                                      : Folders.System)
+        .push_back(Each.Path);
   return Folders;
 }
 
@@ -156,7 +158,7 @@ Link compileLink(std::shared_ptr<CompilerInvocation> Invocation,
   HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
   Search.UserEntries.insert(Search.UserEntries.begin(),
                             {EmptyDir, frontend::Angled, false, true});
-  std::vector<std::string> Folders = userFolders(Search);
+  std::vector<std::string> Folders = foldersOf(Search).Angled;
 
   FirstError Errors;
   SourceRoles Roles;

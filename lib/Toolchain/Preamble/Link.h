@@ -5,6 +5,7 @@
 
 #include "../Session.h"
 #include "OrderAudit.h"
+#include "rure/Toolchain/HeaderFolders.h"
 
 namespace rure {
 
@@ -41,8 +42,7 @@ Link compileLink(
 void restoreLinks(clang::CompilerInstance &Compiler, llvm::ArrayRef<Link> Links,
                   SourceRoles &Roles);
 
-/// The -I folders, in order.
-std::vector<std::string> userFolders(const clang::HeaderSearchOptions &Search);
+HeaderFolders foldersOf(const clang::HeaderSearchOptions &Search);
 
 } // namespace rure
 
