@@ -75,6 +75,29 @@ Term EntryOnArch::upTo(unsigned Most, Approximation::Kind Why) {
   return ite(ult(Any, Most), Any + 1, Terms.number(Most));
 }
 
+Term EntryOnArch::multiprocessors() {
+  // Only Tegra parts before sm_60 have a single one.
+  unsigned Spare = On.Arch.Version >= 60;
+  if (!Multiprocessors)
+    Multiprocessors = On.Multiprocessors
+                          ? Terms.number(*On.Multiprocessors)
+                          : upTo(On.Arch.MostMultiprocessors - Spare,
+                                 Approximation::Kind::DeviceState) +
+                                Spare;
+  return *Multiprocessors;
+}
+
+const Assignment &EntryOnArch::repeatedReads() {
+  if (std::exchange(KnowsRepeatedReads, true))
+    return Repeated;
+  std::map<unsigned, ValueId> First;
+  for (const EntryInput &Each : Within.Inputs)
+    if (auto [Known, IsNew] = First.try_emplace(Each.Identity, Each.Value);
+        !IsNew)
+      Repeated.emplace_back(term(Each.Value), term(Known->second));
+  return Repeated;
+}
+
 Term EntryOnArch::leaf(const ValueNode &Node) {
   if (Node.Kind == Op::KernelAttribute)
     return kernelAttribute(Node, Node.Operands[0]);
@@ -86,9 +109,7 @@ Term EntryOnArch::leaf(const ValueNode &Node) {
       Attribute != DeviceAttribute::WarpSize)
     return unknown(64, Approximation::Kind::LostValue);
   if (Attribute == DeviceAttribute::Multiprocessors)
-    return On.Multiprocessors ? Terms.number(*On.Multiprocessors)
-                              : upTo(On.Arch.MostMultiprocessors,
-                                     Approximation::Kind::DeviceState);
+    return multiprocessors();
   if (std::optional<unsigned> Known = deviceAttribute(Attribute, On.Arch))
     return Terms.number(*Known);
   return unknown(Node.Bits, Approximation::Kind::DeviceState);

@@ -3,6 +3,7 @@
 
 #include "rure/Analysis/LaunchCensus.h"
 #include "rure/Analysis/LaunchOnArch.h"
+#include "rure/Model/LaunchRules.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -103,6 +104,20 @@ AttributeValue LaunchOnArch::attribute(FuncAttribute Which, uint64_t Default,
   Quantity &Best = State.Result.Best;
   Best = {Best.Value.simplified(), Best.FromConstants.simplified()};
   return State.Result;
+}
+
+AttributeValue LaunchOnArch::allowedSharedBytes() {
+  uint64_t Default = defaultDynamicShared(Arch, Kernel->staticShared());
+  uint64_t Most = mostDynamicShared(Arch, Kernel->staticShared());
+  ValueId Mode = Facts.Attributes.SharedMode;
+  if (Here.alwaysHolds(asks(Mode, Portability::Required)))
+    return {{number(Default), Terms.truth(true)}};
+  AttributeValue Allowed =
+      attribute(FuncAttribute::MaxDynamicShared, Default, Most);
+  Allowed.Best.Value =
+      ite(asks(Mode, Portability::AsOptedIn), Allowed.Best.Value, number(Most))
+          .simplified();
+  return Allowed;
 }
 
 std::vector<Approximation> LaunchOnArch::newerAttributes() {

@@ -52,15 +52,15 @@ LaunchOnArch::LaunchOnArch(EntryOnArch &Values, const Launch &Facts)
       SharedBytes(Values.quantity(Facts.SharedBytes)) {}
 
 std::string LaunchOnArch::name() const {
-  return Kernel ? "'" + Kernel->Source->Name + "'" : "the kernel";
+  return Kernel ? "'" + Kernel->Source->shownName() + "'" : "the kernel";
 }
 
 std::optional<Term> LaunchOnArch::argument(unsigned Index) {
   // The two sides pass structs differently, so positions differ.
-  const std::vector<std::string> &Names = Kernel->Source->ArgumentNames;
+  const std::vector<KernelArgument> &Passed = Kernel->Source->Arguments;
   const std::string &Name = body()->ParameterNames[Index];
   for (auto [Position, Value] : Facts.Arguments)
-    if (!Name.empty() && Position < Names.size() && Names[Position] == Name)
+    if (!Name.empty() && Position < Passed.size() && Passed[Position].Name == Name)
       return Values.term(Value);
   return std::nullopt;
 }
@@ -72,6 +72,15 @@ bool LaunchOnArch::asksKernelForBlock() const {
 bool LaunchOnArch::variesByDevice() const {
   return Values.Graph.dependsOn(Facts.configuration(),
                                 {Op::DeviceAttribute, Op::KernelAttribute});
+}
+
+StepInputs &LaunchOnArch::inputs() {
+  if (!Inputs) {
+    std::vector<ValueId> Used = Facts.configuration();
+    llvm::append_range(Used, llvm::make_second_range(Facts.Arguments));
+    Inputs.emplace(Values, Facts.At, Here, Used);
+  }
+  return *Inputs;
 }
 
 std::vector<Approximation> LaunchOnArch::approximations() {

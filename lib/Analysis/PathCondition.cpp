@@ -10,7 +10,38 @@ static constexpr uint64_t HighestValue = uint64_t(1) << 62;
 
 PathCondition::PathCondition(Translator &Values, const Step &At)
     : Values(Values), Terms(Values.Terms), At(At),
-      Conditions(Values.conditions(At.Guard)) {}
+      Conditions(Values.conditions(At.Guard)) {
+  addStatedRanges(Conditions);
+}
+
+void PathCondition::addStatedRanges(std::vector<Term> &Parts) {
+  for (const ValueName &Name : At.Names) {
+    // A range must not hide the failure of a constant outside it.
+    if (!Name.Stated || Values.quantity(Name.Value).Value.isNumber())
+      continue;
+    Term Value = Values.quantity(Name.Value).Value;
+    Parts.push_back(
+        (uge(Value, Name.Stated->Least) && ule(Value, Name.Stated->Most))
+            .simplified());
+  }
+}
+
+std::vector<Term> PathCondition::firstConditions() {
+  std::vector<Term> Parts = Values.conditions(At.FirstGuard);
+  addStatedRanges(Parts);
+  return Parts;
+}
+
+Term PathCondition::withStableInputs(const Term &T) {
+  const Assignment &Repeated = Values.repeatedReads();
+  return Repeated.empty() ? T : substitute(T, Repeated);
+}
+
+Answer PathCondition::findCase(const Term &Condition, Assignment &Case) {
+  Answer Found = Terms.findCase(Condition, Case, Budget);
+  GaveUp |= Found == Answer::Unknown;
+  return Found;
+}
 
 bool PathCondition::isPlainlyDead() const {
   return llvm::any_of(Conditions, std::mem_fn(&Term::isFalse));
@@ -21,7 +52,8 @@ bool PathCondition::requiresPlainly(const Term &Part) const {
                       [&](const Term &Own) { return Own.isSameAs(Part); });
 }
 
-Solution PathCondition::solve(const Term &Condition, const Term &Watched) {
+Solution PathCondition::solve(const Term &Condition, const Term &Watched,
+                              llvm::ArrayRef<Term> Guard) {
   Term Query = Condition.simplified();
   llvm::DenseSet<unsigned> Involved(llvm::from_range, Terms.unknownsIn(Query));
   Involved.insert_range(Terms.unknownsIn(Watched));
@@ -34,9 +66,9 @@ Solution PathCondition::solve(const Term &Condition, const Term &Watched) {
     return IsCostly ? !Terms.isTooLarge(Part) && llvm::all_of(Own, IsInvolved)
                     : !Terms.isCostly(Part) && llvm::any_of(Own, IsInvolved);
   };
-  std::vector<bool> Added(Conditions.size());
+  std::vector<bool> Added(Guard.size());
   for (bool Grew = !Involved.empty(); std::exchange(Grew, false);)
-    for (auto [Index, Part] : llvm::enumerate(Conditions)) {
+    for (auto [Index, Part] : llvm::enumerate(Guard)) {
       if (Added[Index] || !Bears(Part))
         continue;
       Involved.insert_range(Terms.unknownsIn(Part));
@@ -55,7 +87,14 @@ Answer PathCondition::possible(const Term &Condition) {
 }
 
 bool PathCondition::canHappen(const Term &Condition) {
-  return possible(Condition) == Answer::Yes && isReachable() != Answer::No;
+  if (Condition.simplified().isFalse())
+    return false;
+  std::vector<Term> Guard;
+  for (const Term &Part : Conditions)
+    Guard.push_back(withStableInputs(Part));
+  return solve(withStableInputs(Condition), Terms.number(0), Guard).Possible ==
+             Answer::Yes &&
+         isReachable() != Answer::No;
 }
 
 std::optional<Certainty> PathCondition::judge(const Term &Bad,
@@ -77,12 +116,12 @@ bool PathCondition::restsOnExternalNumber(const Quantity &Amount) {
          });
 }
 
-Term PathCondition::ordinaryInputs(const Term &T) {
+Term PathCondition::ordinaryInputs(const Term &T, uint64_t Most) {
   Term All = Terms.truth(true);
   for (unsigned Index : Terms.unknownsIn(T)) {
     const Term &Self = Terms[Index].Self;
     if (Self.bits() >= 32)
-      All = All && ule(Self, uint64_t(1) << (Self.bits() == 64 ? 40 : 30));
+      All = All && ule(Self, std::min(Most, uint64_t(1) << (Self.bits() > 32 ? 40 : 30)));
   }
   return All;
 }
@@ -126,14 +165,14 @@ std::optional<Excess> PathCondition::above(const Quantity &Amount,
     return Excess{
         *How,
         largest(Value, TooLarge && Cases, HighestValue).value_or(HighestValue),
-        /*IsExact=*/false};
+        /*IsExact=*/false, TooLarge};
   if (std::optional<uint64_t> Only = fixedValue(Value))
-    return Excess{*How, *Only, /*IsExact=*/true};
+    return Excess{*How, *Only, /*IsExact=*/true, TooLarge};
   Term Room = Terms.number(HighestValue) - Value;
   return Excess{*How,
                 HighestValue -
                     largest(Room, Terms.truth(true), HighestValue).value_or(0),
-                /*IsExact=*/false};
+                /*IsExact=*/false, TooLarge};
 }
 
 std::optional<uint64_t> PathCondition::largest(const Term &Value,

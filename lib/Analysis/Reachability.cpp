@@ -40,8 +40,11 @@ Answer PathCondition::satisfiable(ArrayRef<Term> Parts) {
   auto Solve = [&](ArrayRef<Term> Group) {
     return Terms.solve(allOf(Terms, Group), Terms.number(0), Steps).Possible;
   };
+  std::vector<Term> Stable;
+  for (const Term &Part : Parts)
+    Stable.push_back(withStableInputs(Part));
   Answer Result = Answer::Yes;
-  for (std::vector<Term> &Group : independentGroups(Terms, Parts)) {
+  for (std::vector<Term> &Group : independentGroups(Terms, Stable)) {
     Answer Found = Solve(Group);
     if (Found == Answer::Unknown) {
       Result = Found;
@@ -99,7 +102,7 @@ std::vector<Approximation> PathCondition::approximations(const Workload &Work) {
   Answer Reached =
       At.FirstGuard == At.Guard ? isReachable() : satisfiable(First);
   if (Reached == Answer::Unknown &&
-      Terms.solveThoroughly(allOf(Terms, First)) != Answer::Yes)
+      Terms.solveThoroughly(withStableInputs(allOf(Terms, First))) != Answer::Yes)
     Used.push_back({Guess::SolverGaveUp});
   // A later iteration may still get here; its counters say which loop.
   const std::vector<Term> &Parts = Reached == Answer::No ? Conditions : First;

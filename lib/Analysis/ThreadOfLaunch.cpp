@@ -10,8 +10,8 @@ static bool isAmong(Solver &Terms, unsigned Unknown, llvm::ArrayRef<Term> Set) {
   });
 }
 
-ThreadOfLaunch::ThreadOfLaunch(LaunchOnArch &Launch)
-    : Translator(Launch.Terms, Launch.body()->Values), Launch(Launch) {
+ThreadOfLaunch::ThreadOfLaunch(LaunchOnArch &Launch, Which Thread)
+    : Translator(Launch.Terms, Launch.body()->Values), Launch(Launch), Thread(Thread) {
   // Narrow unknowns keep the solver quick.
   auto IndexBelow = [&](const Quantity &Extent, const std::string &Name,
                         unsigned Bits) {
@@ -20,6 +20,12 @@ ThreadOfLaunch::ThreadOfLaunch(LaunchOnArch &Launch)
                : resized(Terms.namedUnknown(Name, Bits), 64);
   };
   for (unsigned Axis = 0; Axis != 3; ++Axis) {
+    if (Thread != Which::Any) {
+      ThreadIndex.push_back(Thread == Which::Last ? Launch.Block[Axis].Value - 1
+                                                  : Terms.number(0));
+      BlockIndex.push_back(Launch.Grid[Axis].Value - 1);
+      continue;
+    }
     ThreadIndex.push_back(
         IndexBelow(Launch.Block[Axis], "thread" + std::to_string(Axis), 10));
     BlockIndex.push_back(
@@ -80,6 +86,8 @@ Term ThreadOfLaunch::leaf(const ValueNode &Node) {
   case Op::GridDim:
     return Launch.Grid[Node.Number].Value;
   case Op::Iteration:
+    if (Thread != Which::Any)
+      return Terms.number(0);
     return Iterations.emplace_back(
         Terms.namedUnknown("iteration" + std::to_string(Node.Number), 12));
   case Op::Cooperative:

@@ -84,6 +84,26 @@ Quantity Translator::quantity(ValueId Id) {
                                   : fromConstants(Id).simplified()};
 }
 
+Term Translator::withoutWrapping(ValueId Id) {
+  if (auto Known = Unwrapped.find(Id); Known != Unwrapped.end())
+    return Known->second;
+  const ValueNode &Node = Graph[Id];
+  auto Operand = [&](unsigned Index) {
+    return withoutWrapping(Node.Operands[Index]);
+  };
+  Term Result = resized(term(Id), 64, /*IsSigned=*/Node.Bits == 32);
+  if (Node.Bits >= 32 && !isTooDeep(Id)) {
+    if (Node.Kind == Op::Select)
+      Result = ite(term(Node.Operands[0]), Operand(1), Operand(2));
+    else if (Node.Kind == Op::Trunc || Node.Kind == Op::ZExt ||
+             Node.Kind == Op::SExt)
+      Result = Operand(0);
+    else if (Node.Kind >= Op::Add && Node.Kind <= Op::Or)
+      Result = apply(Node.Kind, Operand(0), Operand(1));
+  }
+  return Unwrapped.emplace(Id, Result).first->second;
+}
+
 std::vector<Term> Translator::conditions(ValueId Guard) {
   std::vector<Term> Parts;
   for (ValueId Part : Graph.conjuncts(Guard)) {

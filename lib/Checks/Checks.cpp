@@ -2,6 +2,7 @@
 
 #include "Check.h"
 #include "rure/Analysis/LaunchCensus.h"
+#include "rure/Analysis/SizeLimits.h"
 #include "rure/Program/Print.h"
 
 namespace rure {
@@ -26,6 +27,35 @@ bool hasKnownBlock(LaunchOnArch &Launch) {
                Launch.Here.ordinaryInputs(Extent.Value) &&
                sgt(resized(Extent.Value, 32), NoBoundIsThisHigh)) == Answer::No;
   });
+}
+
+BlockKnowledge knowledgeOfBlock(LaunchOnArch &Launch) {
+  if (hasKnownBlock(Launch))
+    return BlockKnowledge::Known;
+  return Launch.inputs().determine(Launch.Threads.Value)
+             ? BlockKnowledge::FromInputs
+             : BlockKnowledge::Unknown;
+}
+
+/// The user cannot edit a library's kernel, or put a NOLINT there, but chooses
+/// what it is instantiated with. \p Drafts from \p First on are about it.
+void moveToUsersCall(const KernelOnArch &Kernel, std::vector<Draft> &Drafts,
+                     size_t First) {
+  Drafts.erase(std::remove_if(Drafts.begin() + First, Drafts.end(),
+                              [](const Draft &Found) {
+                                return Found.Proposal &&
+                                       Found.Proposal->Required;
+                              }),
+               Drafts.end());
+  std::vector<LaunchRef> Launches = Kernel.Program.launchesOf(Kernel.Source);
+  for (Draft &Found : llvm::drop_begin(Drafts, First)) {
+    Found.Proposal.reset();
+    if (Launches.empty())
+      continue;
+    Found.Launched = Found.Where;
+    Found.Route.push_back({Found.Where, "in the library, here"});
+    Found.Where = Launches.front().What->At.Where;
+  }
 }
 
 std::optional<std::string> whyNoUsage(const LaunchOnArch &Launch) {
@@ -60,8 +90,11 @@ public:
     for (auto [Index, Source] : llvm::enumerate(Checked.Host.Kernels))
       if (Source.IsDefined) {
         On.Terms.reuseUnknowns();
-        apply(&Check::OnKernel,
-              KernelOnArch(On, {&Checked, static_cast<unsigned>(Index)}));
+        KernelOnArch Kernel(On, {&Checked, static_cast<unsigned>(Index)});
+        size_t Earlier = Result.Drafts.size();
+        apply(&Check::OnKernel, Kernel);
+        if (Source.InLibrary)
+          moveToUsersCall(Kernel, Result.Drafts, Earlier);
       }
     for (const Entry &Within : Checked.Host.Entries)
       if (Within.Kind != Entry::Role::Shared)
@@ -133,8 +166,9 @@ private:
   void record(LaunchOnArch &Launch) {
     On.Terms.chargeTo("plan");
     noteNewerAttributes(Launch);
-    bool &IsKnown = Result.Sites[Launch.Site.Where];
-    IsKnown = IsKnown && hasKnownBlock(Launch);
+    if (BlockKnowledge &Least = Result.Sites[Launch.Site.Where];
+        Least != BlockKnowledge::Unknown)
+      Least = std::min(Least, knowledgeOfBlock(Launch));
     if (std::optional<std::string> Why = whyNoUsage(Launch))
       Result.Unchecked.push_back(
           {Launch.Site.Where,
@@ -143,7 +177,8 @@ private:
       Result.Launches.push_back(
           {Launch.Kernel->Source, On.Device, Launch.Site.Where,
            Launch.Here.fixedValue(Launch.Threads.Value),
-           Launch.Here.fixedValue(Launch.SharedBytes.Value)});
+           Launch.Here.fixedValue(Launch.SharedBytes.Value),
+ Options.WantsContracts ? contractOf(Launch) : Contract()});
   }
 
   const Setup &On;
@@ -183,7 +218,7 @@ UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
                      const CheckOptions &Options) {
   UnitResult Result;
   for (const LaunchSite &Site : Checked.Host.Sites)
-    Result.Sites[Site.Where] = true;
+    Result.Sites[Site.Where] = BlockKnowledge::Known;
   Solver Terms;
   llvm::raw_string_ostream Log(Result.Queries);
   Terms.Log = Options.LogsQueries ? &Log : nullptr;

@@ -33,11 +33,11 @@ static Draft &describe(Draft &Found, Statement Headline, std::string Detail) {
   return Found;
 }
 
-static Draft &describeFailure(Draft &Found, const ClaimArgument &Kernel,
+static Draft &describeFailure(Draft &Found, const std::optional<KernelOnArch> &Kernel,
                               Failure Why, Verbs Words) {
   decideSeverity(Found, Why.How, Why.Scope, std::move(Why.Assumed));
   Statement &Said = Why.With;
-  Said.What.Arguments.insert(Said.What.Arguments.begin(), Kernel);
+  Said.What.Arguments.insert(Said.What.Arguments.begin(), argumentOf(Kernel));
   Said.Text =
       formatv("{0} {1} {2}", textOf(Kernel),
               Found.Level == Severity::Error ? Words.Proved : Words.Unproved,
@@ -51,16 +51,25 @@ static Draft &describeFailure(Draft &Found, LaunchOnArch &Launch, Failure Why,
     append_range(Why.Assumed, Launch.approximations());
   if (Launch.variesByDevice())
     Why.Scope = FailsOn::SomeDevices;
-  return describeFailure(Found, argumentOf(Launch.Kernel), std::move(Why),
-                         Words);
+  if (Why.How == Certainty::Sometimes && Why.When)
+    noteWitness(Found, Launch.inputs(), *Why.When);
+  return describeFailure(Found, Launch.Kernel, std::move(Why), Words);
 }
 
 static void noteCallers(Draft &Found, const Step &Reached) {
+  if (Reached.InLibrary)
+    Found.Route.push_back({*Reached.InLibrary, "in the library, here"});
   for (const Caller &Call : Reached.Callers)
     Found.Route.push_back(
         {Call.Where, Call.Callee.empty() || Call.Callee.starts_with("operator")
                          ? "called from here"
                          : "in the call of '" + Call.Callee + "' here"});
+}
+
+void noteWitness(DraftDetails &Found, StepInputs &Inputs, const Term &When) {
+  if (std::optional<Witness> Least = Inputs.example(When))
+    Found.Notes.push_back(
+        {Least->Input->Name->Where, "it happens " + Least->text()});
 }
 
 void noteSource(DraftDetails &Found, StringRef What,
@@ -92,6 +101,50 @@ Draft &Findings::add(LaunchOnArch &Launch, StringRef Cause) {
   return Found;
 }
 
+Draft &Findings::add(AttributeCallOnArch &Call, StringRef Cause) {
+  Draft &Found = add(Call.Values.On, Call.Facts.At.Where, Cause);
+  if (Call.Kernel)
+    Found.Kernel = Call.Kernel->Source;
+  noteCallers(Found, Call.Facts.At);
+  return Found;
+}
+
+/// Of the latest draft and an earlier one for the same input.
+DraftDetails &Findings::keepLeast(EntryOnArch &Entry, const Witness &From) {
+  const NamedInput &Input = *From.Input;
+  const ValueName &Read = Input.Source ? *Input.Source : *Input.Name;
+  Drafts.back().Notes.push_back(
+      {Read.Where,
+       Input.Source
+           ? formatv("'{0}' is '{1}'", Input.Name->Text, Read.Text).str()
+           : formatv("'{0}' comes from here", Read.Text).str()});
+  auto [Known, IsNew] = Entry.Reported.try_emplace(
+      {Check, Input.Identity}, Drafts.size() - 1, From.Value);
+  auto &[Index, Least] = Known->second;
+  if (IsNew)
+    return Drafts.back();
+  Draft Latest = std::move(Drafts.back());
+  Drafts.pop_back();
+  if (From.Value >= Least)
+    return Dropped = {};
+  Least = From.Value;
+  return Drafts[Index] = std::move(Latest);
+}
+
+DraftDetails &Findings::warnOnce(LaunchOnArch &Launch, StringRef Cause,
+                                 const Witness &From, Statement Headline,
+                                 std::string Detail) {
+  describe(add(Launch, Cause), std::move(Headline), std::move(Detail));
+  return keepLeast(Launch.Values, From);
+}
+
+DraftDetails &Findings::warnOnce(AttributeCallOnArch &Call, StringRef Cause,
+                                 const Witness &From, Statement Headline,
+                                 std::string Detail) {
+  describe(add(Call, Cause), std::move(Headline), std::move(Detail));
+  return keepLeast(Call.Values, From);
+}
+
 DraftDetails &Findings::refuse(LaunchOnArch &Launch, StringRef Cause,
                                Failure Why) {
   if (Launch.Facts.At.Handling == OnFailure::Recovers)
@@ -109,11 +162,12 @@ DraftDetails &Findings::refuse(AttributeCallOnArch &Call, StringRef Cause,
   if (At.Handling == OnFailure::MayRecover)
     Why.Assumed.push_back({Guess::MayRecover});
   append_range(Why.Assumed, Call.Here.approximations());
-  Draft &Found = add(Call.Values.On, At.Where, Cause);
-  if (Call.Kernel)
-    Found.Kernel = Call.Kernel->Source;
-  noteCallers(Found, At);
-  return describeFailure(Found, argumentOf(Call.Kernel), std::move(Why), Words);
+  Draft &Found = add(Call, Cause);
+  if (Why.How == Certainty::Sometimes && Why.When) {
+    StepInputs Inputs(Call.Values, At, Call.Here, Call.Facts.Value);
+    noteWitness(Found, Inputs, *Why.When);
+  }
+  return describeFailure(Found, Call.Kernel, std::move(Why), Words);
 }
 
 DraftDetails &Findings::fault(LaunchOnArch &Launch, StringRef Cause,

@@ -33,7 +33,17 @@ struct Failure {
   std::string Because;
   /// The check's own guesses. Those of the guard are added for it.
   std::vector<Approximation> Assumed = {};
+  /// That it happens. Where only some inputs make it, a note gives the least.
+  std::optional<Term> When = std::nullopt;
 };
+
+/// For an amount that is above a limit.
+inline Failure failureOf(const Excess &Over, FailsOn Scope, Statement With,
+                         std::string Because,
+                         std::vector<Approximation> Assumed = {}) {
+  return {Over.How,           Scope,    std::move(With), std::move(Because),
+          std::move(Assumed), Over.When};
+}
 
 /// The words between the kernel's name and Failure::With.
 struct Verbs {
@@ -71,17 +81,31 @@ public:
   DraftDetails &warn(const KernelOnArch &Kernel, llvm::StringRef Cause,
                      Statement Headline, std::string Detail);
 
+  /// A warning about the input of \p From, with notes on where that comes from.
+  /// An entry gets one for each input: that with the least value.
+  DraftDetails &warnOnce(LaunchOnArch &Launch, llvm::StringRef Cause,
+                         const Witness &From, Statement Headline,
+                         std::string Detail);
+  DraftDetails &warnOnce(AttributeCallOnArch &Call, llvm::StringRef Cause,
+                         const Witness &From, Statement Headline,
+                         std::string Detail);
+
   const CheckOptions &Options;
 
 private:
   Draft &add(const Setup &On, const Location &Where, llvm::StringRef Cause);
   Draft &add(LaunchOnArch &Launch, llvm::StringRef Cause);
+  Draft &add(AttributeCallOnArch &Call, llvm::StringRef Cause);
+  DraftDetails &keepLeast(EntryOnArch &Entry, const Witness &From);
 
   llvm::StringRef Check;
   std::vector<Draft> &Drafts;
   /// Takes the notes of a finding that is not reported.
   DraftDetails Dropped;
 };
+
+/// "it happens once 'n' is 257 or more", if \p When has a named input.
+void noteWitness(DraftDetails &Found, StepInputs &Inputs, const Term &When);
 
 /// "the block size comes from 'threads'"
 void noteSource(DraftDetails &Found, llvm::StringRef What,

@@ -25,6 +25,14 @@ ClaimArgument argumentOf(const std::optional<KernelOnArch> &Kernel) {
   return Kernel ? argumentOf(*Kernel) : ClaimArgument{Kind::Kernel};
 }
 
+std::string textOf(const KernelOnArch &Kernel) {
+  return "'" + Kernel.Source->shownName() + "'";
+}
+
+std::string textOf(const std::optional<KernelOnArch> &Kernel) {
+  return Kernel ? textOf(*Kernel) : textOf(argumentOf(Kernel));
+}
+
 std::string textOf(const ClaimArgument &Argument) {
   std::string Number = std::to_string(Argument.Number);
   switch (Argument.What) {

@@ -24,11 +24,15 @@ inline ClaimArgument argumentOf(ClaimArgument Made) { return Made; }
 
 /// "'saxpy'", "the kernel", "up to 2048".
 std::string textOf(const ClaimArgument &Argument);
+std::string textOf(const auto &Value) { return textOf(argumentOf(Value)); }
+/// A claim holds a kernel's whole name, and its text the short one.
+std::string textOf(const KernelOnArch &Kernel);
+std::string textOf(const std::optional<KernelOnArch> &Kernel);
 
 /// state("threads", "with {0} threads", Over)
 Statement state(llvm::StringRef Id, const char *Format, const auto &...Values) {
   return {{Id.str(), {argumentOf(Values)...}},
-          llvm::formatv(Format, textOf(argumentOf(Values))...)};
+          llvm::formatv(Format, textOf(Values)...)};
 }
 
 inline std::string axisName(unsigned Axis) { return {"xyz"[Axis]}; }

@@ -11,6 +11,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <mutex>
 
@@ -93,6 +94,29 @@ void dropUncalledFunctions(llvm::Module &Code) {
     }
 }
 
+/// Drops the kernels and functions that call one whose body was skipped. The C
+/// functions that no file defines are the device library's.
+void dropCallersOfSkipped(llvm::Module &Code) {
+  SetVector<Constant *> Lost;
+  for (Function &Candidate : Code)
+    if (Candidate.isDeclaration() && Candidate.getName().starts_with("_Z"))
+      Lost.insert(&Candidate);
+  for (size_t I = 0; I != Lost.size(); ++I)
+    for (User *By : Lost[I]->users()) {
+      auto *Inst = dyn_cast<Instruction>(By);
+      Lost.insert(Inst ? Inst->getFunction() : cast<Constant>(By));
+    }
+  std::vector<Function *> Functions;
+  for (Constant *Each : Lost)
+    if (auto *Caller = dyn_cast<Function>(Each))
+      Functions.push_back(Caller);
+  removeFromUsedLists(Code, [&](Constant *Each) { return Lost.contains(Each); });
+  for (Function *Each : Functions) {
+    Each->replaceAllUsesWith(Constant::getNullValue(Each->getType()));
+    Each->eraseFromParent();
+  }
+}
+
 void runBeforeOptimizer(CodeGenOptions &Options, const CallbackPass &Pass) {
   Options.PassBuilderCallbacks.push_back([Pass](PassBuilder &Passes) {
     Passes.registerPipelineStartEPCallback(
@@ -136,6 +160,8 @@ Error compile(ClangRun &Run, const PtxObservers &Observers,
     runBeforeOptimizer(Options, CallbackPass(applyKernelAttributes));
     runBeforeOptimizer(Options, CallbackPass(dropGlobalConstructors));
     runBeforeOptimizer(Options, CallbackPass(dropVirtualPlaceholders));
+    if (!Run.Skipped.empty())
+      runBeforeOptimizer(Options, CallbackPass(dropCallersOfSkipped));
     if (!Compiler.getLangOpts().GPURelocatableDeviceCode)
       runAfterOptimizer(Options, CallbackPass(dropUncalledFunctions));
     if (Observers.Optimized)

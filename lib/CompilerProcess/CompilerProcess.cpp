@@ -7,6 +7,7 @@
 #include "rure/Scan/HostScan.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -23,53 +24,88 @@ using namespace llvm;
 
 namespace rure {
 
-RURE_MEMBERS(CompilerRequest, Wanted, Command, Preambles, Followed)
-RURE_MEMBERS(CompilerReply, Host, Bodies, Ptx, Log, Read, ReadsClock)
+RURE_MEMBERS(CompilerRequest, Wanted, Command, Preambles, Followed, Model)
+RURE_MEMBERS(CompilerReply, Host, Bodies, Ptx, Log, Read, ReadsClock, LeftOut)
 
 namespace {
 
 using Job = CompilerRequest::Job;
 
-struct ContextKeeper : clang::ASTConsumer {
-  explicit ContextKeeper(clang::ASTContext *&Kept) : Kept(Kept) {}
-  void Initialize(clang::ASTContext &Context) override { Kept = &Context; }
+struct AstKeeper : clang::ASTConsumer {
+  struct Kept {
+    clang::ASTContext *Context = nullptr;
+    std::vector<const clang::FunctionDecl *> Instantiated;
+  };
 
-  clang::ASTContext *&Kept;
+  explicit AstKeeper(Kept &Into) : Into(Into) {}
+  void Initialize(clang::ASTContext &Context) override {
+    Into.Context = &Context;
+  }
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    for (const clang::Decl *Each : Group)
+      if (const auto *Function = dyn_cast<clang::FunctionDecl>(Each);
+          Function && Function->isTemplateInstantiation() &&
+          Function->hasAttr<clang::CUDAGlobalAttr>() && Function->hasBody())
+        Into.Instantiated.push_back(Function);
+    return true;
+  }
+
+  Kept &Into;
 };
 
 Error work(const CompilerRequest &Request, ClangRun &Run,
            CompilerReply &Answer) {
   if (Request.Wanted == Job::Host) {
-    Answer.Host = scanHost(Run, Request.Followed);
+    Answer.Host = scanHost(Run, Request.Followed, Request.Model);
     return Error::success();
   }
   if (Request.Wanted == Job::Inputs) {
     clang::PreprocessOnlyAction Action;
     return Run.execute(Action);
   }
-  clang::ASTContext *Context = nullptr;
+  AstKeeper::Kept Ast;
   PtxObservers Observers;
   Observers.Ast = [&](clang::CompilerInstance &) {
-    return std::make_unique<ContextKeeper>(Context);
+    return std::make_unique<AstKeeper>(Ast);
   };
   Observers.Optimized = [&](Module &Code) {
-    Answer.Bodies = scanDevice(*Context, Code, Run.Roles);
+    Answer.Bodies = scanDevice(*Ast.Context, Code, Run.Roles, Ast.Instantiated);
   };
   return Request.Wanted == Job::Bodies
              ? compileToOptimizedIr(Run, Observers)
              : compileToPtx(Run, Observers).moveInto(Answer.Ptx);
 }
 
+/// clang generates no code from a file with an error, so the functions that it
+/// rejects are skipped in another run. That may uncover more.
 Expected<CompilerReply> callClang(const CompilerRequest &Request) {
-  ClangRun Run(Request.Command);
-  usePreambles(Run, Request.Preambles);
-  Run.FreesMemory = false;
-  CompilerReply Answer;
-  if (Error Failure = work(Request, Run, Answer))
-    return Failure;
-  Answer.Read = std::move(Run.Read);
-  Answer.ReadsClock = Run.Roles.ReadsClock;
-  return Answer;
+  constexpr unsigned MostRuns = 4;
+  std::map<DefinitionKey, std::string> Skipped;
+  std::string FirstError;
+  for (unsigned Runs = 1;; ++Runs) {
+    ClangRun Run(Request.Command);
+    usePreambles(Run, Request.Preambles);
+    Run.FreesMemory = false;
+    append_range(Run.Skipped, make_first_range(Skipped));
+    CompilerReply Answer;
+    Error Failure = work(Request, Run, Answer);
+    if (!Failure) {
+      Answer.Read = std::move(Run.Read);
+      Answer.ReadsClock = Run.Roles.ReadsClock;
+      if (!Skipped.empty())
+        Answer.LeftOut =
+            leftOutText(to_vector(make_second_range(Skipped)), FirstError);
+      return Answer;
+    }
+    if (std::string Cause = toString(std::move(Failure)); Runs == 1)
+      FirstError = Cause;
+    size_t Before = Skipped.size();
+    Skipped.merge(Run.Rejected);
+    // A run with preambles is repeated without them first.
+    if (Skipped.size() == Before || Runs == MostRuns ||
+        !Request.Preambles.Directory.empty())
+      return createStringError(FirstError);
+  }
 }
 
 Error runChild(ArrayRef<std::string> Arguments) {
@@ -149,6 +185,17 @@ Error keepTimeout(Error Failure) {
 }
 
 } // namespace
+
+std::string leftOutText(ArrayRef<std::string> Functions, StringRef FirstError) {
+  constexpr size_t MostNames = 3;
+  std::string Names = "'" + join(Functions.take_front(MostNames), "', '") + "'";
+  if (Functions.size() > MostNames)
+    Names += " and " + utostr(Functions.size() - MostNames) + " more";
+  return (FirstError + "; left out: " + Names +
+          ", with the kernels and launches that need " +
+          (Functions.size() == 1 ? "it" : "them"))
+      .str();
+}
 
 int compilerProcessMain(ArrayRef<std::string> Arguments) {
   if (Arguments.size() > 2 && Arguments[0] == "--trace")

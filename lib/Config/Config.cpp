@@ -105,6 +105,18 @@ Error setOptions(std::map<std::string, std::string> Given, FileConfig &Config) {
     return createStringError("the configuration has version " +
                              Version.mapped() +
                              ", and this rure-tidy reads version 1");
+  auto Parse = [&](const std::string &Key, auto Parser, auto &Into) -> Error {
+    auto Value = Given.extract(Key);
+    if (Error Failure = Parser(Value ? Value.mapped() : "").moveInto(Into))
+      return createFileError(Key, std::move(Failure));
+    return Error::success();
+  };
+  if (Error Failure =
+          Parse("rure-tidy.Models", parseModels, Config.Model.Functions))
+    return Failure;
+  if (Error Failure =
+          Parse("rure-tidy.Ranges", parseRanges, Config.Model.Ranges))
+    return Failure;
   for (const CheckInfo &Check : allChecks())
     for (const OptionInfo &Option : Check.Options)
       // clang-tidy --dump-config writes '' for an option with no default.

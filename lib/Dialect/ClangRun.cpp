@@ -4,6 +4,7 @@
 #include "rure/Dialect/CompilerSetup.h"
 #include "rure/Dialect/Dialect.h"
 
+#include "clang/AST/Decl.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -71,12 +72,25 @@ Error ClangRun::execute(FrontendAction &Action,
   FirstError Errors;
   CompilerInstance Compiler(std::move(*Invocation));
   prepareCompiler(Compiler, Files, Errors, Roles);
+  skipFunctions(Compiler, Skipped);
+  bool IsOutsideFunctions = false;
+  Errors.OnError = [&](SourceLocation Where) {
+    const FunctionDecl *Holder =
+        Compiler.hasSema() && !IsOutsideFunctions
+            ? functionWithError(Compiler.getSema(), Where)
+            : nullptr;
+    if (Holder)
+      Rejected[keyOf(*Holder)] = Holder->getNameAsString();
+    IsOutsideFunctions |= !Holder;
+  };
   if (Configure)
     Configure(Compiler);
   if (AttachPreambles)
     AttachPreambles(Compiler, Files);
   Compiler.ExecuteAction(Action);
   Roles.PrecompiledDecls = nullptr;
+  if (IsOutsideFunctions)
+    Rejected.clear();
 
   Read = Files.Log->reads();
   erase_if(Read, [](const FileState &Seen) {

@@ -95,6 +95,8 @@ private:
 
 void FirstError::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                   const Diagnostic &Info) {
+  if (Level >= DiagnosticsEngine::Error && OnError)
+    OnError(Info.getLocation());
   if (Level < DiagnosticsEngine::Error || Message)
     return;
   SmallString<128> Text;

@@ -28,6 +28,15 @@ std::string usageText(Target Arch, const KernelPlan &Planned) {
              .str();
 }
 
+std::string contractText(Target Arch, const PlanInputLaunch &Launch) {
+  std::string Valid = Launch.ValidFor.text();
+  if (Valid.empty())
+    return "";
+  return formatv("{0}: the launch at {1}:{2} is valid for {3}", Arch.name(),
+                 sys::path::filename(Launch.Where.File), Launch.Where.Line,
+                 Valid);
+}
+
 /// One launch site, over its instantiations and callers.
 class LaunchSite {
 public:
@@ -122,6 +131,9 @@ public:
         Card.Lines.push_back(usageText(Arch.Arch, Each));
         for (const PlannedLaunch &Launch : Each.Launches) {
           Launches[Key].insert(Launch.Launch.Where);
+          if (std::string Line = contractText(Arch.Arch, Launch.Launch);
+              !Line.empty() && !is_contained(Card.Lines, Line))
+            Card.Lines.push_back(std::move(Line));
           Sites[Launch.Launch.Where].add(Arch.Arch, Each, Launch);
         }
       }

@@ -172,9 +172,16 @@ std::optional<HoverText> Presenter::hover(StringRef Text,
       Paragraphs.push_back(formatv("and {0} more", Shown.size() - MostCards));
       break;
     }
+    // A contract quotes the source, where '*' and '[' are no markup.
+    std::string Lines;
+    for (char Next : join(Card->Lines, "\n- ")) {
+      if (Client.TakesMarkdown && StringRef("*[<`\\").contains(Next))
+        Lines += '\\';
+      Lines += Next;
+    }
     Paragraphs.push_back(formatv(
         "Kernel {0}{1}{0}{2}\n- {3}", Quote, Card->Name,
-        IsCurrent ? "" : ", before the last edit", join(Card->Lines, "\n- ")));
+        IsCurrent ? "" : ", before the last edit", Lines));
   }
   return HoverText{join(Paragraphs, "\n\n"), rangeOf(Text, Word, Client.Units),
                    !Here.empty()};

@@ -37,7 +37,7 @@ struct Issue {
 struct KernelCard {
   std::string Identifier;
   std::string Name;
-  /// Its resource usage, a line for each architecture.
+  /// Its resource usage and its launches' contracts, for each architecture.
   std::vector<std::string> Lines;
   /// Its definition and its launches.
   std::vector<Mark> Locations;

@@ -8,7 +8,9 @@ using namespace llvm;
 
 namespace rure {
 
-RURE_MEMBERS(CheckOptions, Enabled, Values, LogsQueries)
+RURE_MEMBERS(CheckOptions, Enabled, Values, LogsQueries, WantsContracts)
+RURE_MEMBERS(InputBound, Name, Least, Most, Limit, With)
+RURE_MEMBERS(Contract, Bounds, IsComplete, NeverHolds)
 RURE_MEMBERS(Note, Where, Message)
 RURE_MEMBERS(Goal, Wanted, Threads, Blocks, Bytes)
 RURE_MEMBERS(Remedy, Change, Description, Edits, Risk, NewBlockLimit,
@@ -27,8 +29,8 @@ static auto members(Draft &Found) {
                   Found.Device);
 }
 static auto members(ListedLaunch &Listed) {
-  auto &[Definition, Device, Where, BlockSize, SharedBytes] = Listed;
-  return std::tie(Device, Where, BlockSize, SharedBytes);
+  auto &[Definition, Device, Where, BlockSize, SharedBytes, ValidFor] = Listed;
+  return std::tie(Device, Where, BlockSize, SharedBytes, ValidFor);
 }
 
 namespace {

@@ -14,13 +14,26 @@ namespace rure {
 static HostFacts scan(Input &File, const SourceQueries &Queries) {
   HostFacts Host;
   if (Error Failure =
-          Queries.run(HostFactsQuery{File.From->Followed}).moveInto(Host))
+          Queries.run(HostFactsQuery{File.From->Followed, File.Config.Model}).moveInto(Host))
     Host.Error = toString(std::move(Failure));
   if (Error Malformed = verifyFacts(Host)) {
     File.fail(internalError(toString(std::move(Malformed))));
     return {};
   }
   return Host;
+}
+
+/// Where nvcc builds the file, its own compile says whether the code is broken.
+/// A function that only clang rejects then costs that function alone.
+void FactCollector::noteHostError(Input &File, const HostFacts &Host) {
+  if (Host.LeftOut.empty())
+    return File.fail(Host.Error);
+  std::string Cause = leftOutText(Host.LeftOut, Host.Error);
+  if (File.From->Compiler != CompilerKind::Nvcc || Options.UseObjects ||
+      !Sources.at(&File).hasDeviceCode(Host))
+    return File.fail(Cause);
+  File.Remarks.push_back(Cause);
+  Run.IsComplete = false;
 }
 
 FactCollector::FactCollector(Inputs &Run, const RunOptions &Options,
@@ -68,7 +81,7 @@ void FactCollector::makeHostFacts() {
     // NVRTC's source has no host side to compile.
     if (!Host.Error.empty() && File->From->Compiler != CompilerKind::Nvrtc &&
         !File->From->Job.HostOnly)
-      File->fail(Host.Error);
+      noteHostError(*File, Host);
     File->Facts.Host = withCallers(std::move(Host), std::move(Callers), Known);
   }
   settleHostFiles(Run);

@@ -20,6 +20,8 @@ public:
   void makeBuilds(llvm::ArrayRef<Input *> Files);
 
 private:
+  void noteHostError(Input &File, const HostFacts &Host);
+
   Inputs &Run;
   const RunOptions &Options;
   Scheduler &Pool;

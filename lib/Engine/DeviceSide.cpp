@@ -21,7 +21,6 @@ static bool hasUsedKernel(const HostFacts &Host) {
          });
 }
 
-/// Device code that a check, the plan or another file's link has a use for.
 bool DeviceSide::hasDeviceCode(const HostFacts &Host) const {
   return From.MentionsKernel || From.Job.Relocatable ||
          !Host.Constants.empty() || hasUsedKernel(Host) ||
@@ -90,6 +89,8 @@ DeviceSide::Part DeviceSide::build(Target Virtual) {
             [&](const Build &Each) { return Each.Virtual == Virtual; });
   } else if (const auto &Code = images(Virtual); Code.Failure.empty()) {
     Made.Builds = Code.Value.Builds;
+    if (!Code.Value.LeftOut.empty())
+      Made.Problem = "for " + Virtual.name() + ": " + Code.Value.LeftOut;
     addBodies(Virtual, Made);
   } else if (any_of(From.Recipes, [&](const Recipe &Each) {
                return Each.Virtual == Virtual && findArchitecture(Each.Device);
@@ -120,11 +121,16 @@ void DeviceSide::addBodies(Target Virtual, Part &Made) {
       if (Code.Instructions &&
           images(Other).Value.Instructions == Code.Instructions)
         Last = Other;
-    Read = bodies(Last).Value;
+    Read = bodies(Last).Value.Bodies;
     if (!Read && File.Problem.empty())
       Made.Remarks.push_back(
           "the checks that read a kernel's body did not run for " +
           Virtual.name() + ": " + bodies(Last).Failure);
+    else if (const std::string &Lost = bodies(Last).Value.LeftOut;
+             !Lost.empty())
+      Made.Remarks.push_back(
+          "the checks that read a kernel's body did not run in full for " +
+          Virtual.name() + ": " + Lost);
   }
   if (Error Malformed = Read ? verifyFacts(*Read) : Error::success()) {
     Made.Problem = internalError(toString(std::move(Malformed)));

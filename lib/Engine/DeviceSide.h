@@ -17,6 +17,8 @@ public:
         Queries(From, Options.Clang) {}
 
   const SourceQueries &queries() const { return Queries; }
+  /// Whether a check, the plan or another file's link has a use for it.
+  bool hasDeviceCode(const HostFacts &Host) const;
 
   /// Starts the compiles that build() is sure to want. \p Host is null before
   /// the scan.
@@ -53,7 +55,6 @@ private:
   const Answer<BodiesQuery::Result> &bodies(Target Virtual);
   const Answer<std::vector<Build>> &object();
 
-  bool hasDeviceCode(const HostFacts &Host) const;
   bool needsBodies(const HostFacts &Host) const;
   void addBodies(Target Virtual, Part &Made);
   void addSecondOpinion(Target Virtual, Part &Made);

@@ -24,6 +24,7 @@ void check(ArrayRef<Input *> Files, CachedChecks Checker,
       if (!Options.WantsFindings)
         Checks.Enabled.clear();
       Checks.LogsQueries = Options.DumpsQueries;
+      Checks.WantsContracts = Options.WantsPlan;
       File->Checked = Checker.check(File->Facts, Checks);
       if (!File->Checked.Error.empty())
         File->fail(internalError(File->Checked.Error));
@@ -53,7 +54,7 @@ void summarise(const Inputs &Run, Outcome &Result) {
   std::set<std::string> Files, Skipped, Compilers;
   std::set<std::pair<Location, std::string>> Kernels;
   std::set<Target> Archs;
-  std::map<Location, bool> Sites;
+  std::map<Location, BlockKnowledge> Sites;
   for (const std::string &Problem : Run.Problems)
     Result.Problems.push_back({{}, Problem});
   for (const std::string &Remark : Run.Remarks)
@@ -81,8 +82,10 @@ void summarise(const Inputs &Run, Outcome &Result) {
     for (const Kernel &Each : Facts.Host.Kernels)
       if (Each.IsDefined && !Each.IsSystem)
         Kernels.emplace(Each.Where, Each.Symbol);
-    for (const auto &[Where, IsKnown] : File.Checked.Sites)
-      Sites.try_emplace(Where, true).first->second &= IsKnown;
+    for (const auto &[Where, Own] : File.Checked.Sites) {
+      BlockKnowledge &Least = Sites.try_emplace(Where, Own).first->second;
+      Least = std::min(Least, Own);
+    }
   }
   sortAndDeduplicate(Result.Remarks);
   Result.Archs.assign(Archs.begin(), Archs.end());
@@ -91,7 +94,8 @@ void summarise(const Inputs &Run, Outcome &Result) {
   Result.Counts.FilesSkipped = Skipped.size();
   Result.Counts.Kernels = Kernels.size();
   Result.Counts.Launches = Sites.size();
-  Result.Counts.LaunchesWithKnownBlock = count(make_second_range(Sites), true);
+  Result.Counts.LaunchesWithKnownBlock = count(make_second_range(Sites), BlockKnowledge::Known);
+  Result.Counts.LaunchesWithBlockFromInputs = count(make_second_range(Sites), BlockKnowledge::FromInputs);
 }
 
 /// Comes last, as it replaces the drafts.

@@ -22,7 +22,7 @@ RURE_MEMBERS(CompileJob, File, Directory, BuiltBy, ToolkitRoot, Targets,
              NvrtcFlags, DeviceByDefault, Relocatable, LinkTimeOptimized,
              ObjectFile, FlagFiles, HostOnly, IgnoredOptions, Remarks,
              BorrowedFrom)
-RURE_MEMBERS(DeviceCode, Builds, Bodies, Instructions)
+RURE_MEMBERS(DeviceCode, Builds, Bodies, Instructions, LeftOut)
 
 /// A cubin's line table has paths, and some symbols have a hash of one.
 static bool dependsOnPath(const Image &Code, StringRef Ptx) {
@@ -64,7 +64,7 @@ public:
 
   Expected<HostFacts> compute(const HostFactsQuery &Asked) {
     Expected<CompilerReply> Reply =
-        askClang(Pass::Host, std::nullopt, Asked.Followed);
+        askClang(Pass::Host, std::nullopt, Asked);
     if (!Reply)
       return Reply.takeError();
     HostFacts &Host = Reply->Host;
@@ -80,7 +80,9 @@ public:
     Expected<CompilerReply> Reply = askClang(Pass::Bodies, Asked.Virtual);
     if (!Reply)
       return Reply.takeError();
-    return std::make_shared<const DeviceFacts>(std::move(Reply->Bodies));
+    DeviceCode Result;
+    takeBodies(*Reply, Result);
+    return Result;
   }
 
   Expected<DeviceCode> compute(const ImagesQuery &Asked) {
@@ -91,7 +93,7 @@ public:
     }
     DeviceCode Result;
     Expected<CompiledPtx> Compiled = compileToPtx(
-        Asked.Compiler, Asked.Recipes.front().Virtual, Result.Bodies);
+        Asked.Compiler, Asked.Recipes.front().Virtual, Result);
     if (!Compiled)
       return Compiled.takeError();
     // Without the line that names the target.
@@ -171,13 +173,13 @@ private:
   }
 
   Expected<CompilerReply> askClang(Pass Wanted, std::optional<Target> Virtual,
-                                   ArrayRef<std::string> Followed = {}) {
+                                   const HostFactsQuery &Host = {}) {
     auto Command = clangCommand(Job, Of.Kit, Virtual, Of.Overlays);
     if (!Command)
       return Command.takeError();
     Expected<CompilerReply> Reply = Of.Child.ask(
         {Wanted, std::move(*Command),
-         Wanted == Pass::Inputs ? PreambleOptions() : Of.Preambles, Followed});
+         Wanted == Pass::Inputs ? PreambleOptions() : Of.Preambles, Host.Followed, Host.Model});
     if (Reply) {
       Deps.IsReusable &= !Reply->ReadsClock;
       addReads(CompilerKind::Clang, std::move(Reply->Read));
@@ -185,9 +187,13 @@ private:
     return Reply;
   }
 
+  static void takeBodies(CompilerReply &Reply, DeviceCode &Into) {
+    Into.Bodies = std::make_shared<DeviceFacts>(std::move(Reply.Bodies));
+    Into.LeftOut = std::move(Reply.LeftOut);
+  }
+
   Expected<CompiledPtx>
-  compileToPtx(CompilerKind Compiler, Target Virtual,
-               std::shared_ptr<const DeviceFacts> &Bodies) {
+  compileToPtx(CompilerKind Compiler, Target Virtual, DeviceCode &Into) {
     if (Compiler != CompilerKind::Clang) {
       std::optional<Tracing> Trace = tracing();
       Expected<CompiledPtx> Compiled =
@@ -204,7 +210,7 @@ private:
     Expected<CompilerReply> Reply = askClang(Pass::Device, Virtual);
     if (!Reply)
       return Reply.takeError();
-    Bodies = std::make_shared<DeviceFacts>(std::move(Reply->Bodies));
+    takeBodies(*Reply, Into);
     CompiledPtx Result{"clang " + std::to_string(LLVM_VERSION_MAJOR),
                        std::move(Reply->Ptx),
                        Job.PtxasFlags,

@@ -9,6 +9,7 @@
 #define RURE_LIB_ENGINE_QUERIES_H
 
 #include "Input.h"
+#include "rure/Support/Archive.h"
 
 namespace rure {
 
@@ -18,6 +19,7 @@ struct HostFactsQuery {
 
   /// As Source::Followed.
   std::vector<std::string> Followed;
+  ProjectModel Model;
 };
 
 /// What one compile of the device side gives.
@@ -28,6 +30,8 @@ struct DeviceCode {
   std::shared_ptr<const DeviceFacts> Bodies;
   /// Equal for two targets that were compiled to the same PTX instructions.
   std::optional<Digest> Instructions;
+  /// As CompilerReply::LeftOut.
+  std::string LeftOut;
 };
 
 struct ImagesQuery {
@@ -47,7 +51,8 @@ ImagesQuery imagesOf(const Source &From, Target Virtual,
 
 /// The kernels' bodies, for images that another compiler than clang made.
 struct BodiesQuery {
-  using Result = std::shared_ptr<const DeviceFacts>;
+  /// Without builds.
+  using Result = DeviceCode;
   static constexpr CompilerKind Compiler = CompilerKind::Clang;
 
   Target Virtual;
@@ -62,7 +67,7 @@ struct InputsQuery {
 };
 
 RURE_MEMBERS(Recipe, Device, Arch, Virtual, CompiledByDriver)
-RURE_MEMBERS(HostFactsQuery, Followed)
+RURE_MEMBERS(HostFactsQuery, Followed, Model)
 RURE_MEMBERS(ImagesQuery, Compiler, Recipes, KeepsCubins, WithLines)
 RURE_MEMBERS(BodiesQuery, Virtual)
 RURE_MEMBERS(InputsQuery, Compiler, Virtuals)

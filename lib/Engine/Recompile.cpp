@@ -44,7 +44,7 @@ Recompiler::device(const Input &File, Target Virtual,
   std::optional<DeviceCode> Code =
       expectedToOptional(SourceQueries(From, Options.Clang, Copies->Overlays)
                              .run(imagesOf(From, Virtual, Options)));
-  if (!Code || errorToBool(linkInPlaceOf(File, Code->Builds, Run, Options)))
+  if (!Code || !Code->LeftOut.empty() || errorToBool(linkInPlaceOf(File, Code->Builds, Run, Options)))
     return std::nullopt;
   for (Build &Built : Code->Builds)
     matchSymbols(File.Facts.Host, Built.Measured);
@@ -59,7 +59,7 @@ Recompiler::countDrafts(const Input &File, ArrayRef<StringRef> Checks,
     return std::nullopt;
   std::optional<HostFacts> Host = expectedToOptional(
       SourceQueries(*File.From, Options.Clang, Copies->Overlays)
-          .run(HostFactsQuery{File.From->Followed}));
+          .run(HostFactsQuery{File.From->Followed, File.Config.Model}));
   if (!Host || !Host->Error.empty())
     return std::nullopt;
 

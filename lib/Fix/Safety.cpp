@@ -398,6 +398,8 @@ std::string FixSafety::whyUnsafe(const Remedy &Proposal,
     return Check.bounds();
   case Remedy::Kind::OptIn:
     return Check.optIn();
+  case Remedy::Kind::Guard:
+    return "it changes what the program does with such an input";
   case Remedy::Kind::Cast:
     return Check.cast();
   case Remedy::Kind::GridConstant:

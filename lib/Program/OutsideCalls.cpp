@@ -1,7 +1,6 @@
 #include "rure/Program/OutsideCalls.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -23,6 +22,14 @@ llvm::StringSet<> definedOnce(llvm::ArrayRef<const HostFacts *> Files) {
     if (Count == 1)
       Once.insert(Symbol);
   return Once;
+}
+
+/// False if there are none.
+bool areAllIn(llvm::ArrayRef<std::string> Symbols,
+              const llvm::StringSet<> &Set) {
+  return !Symbols.empty() && llvm::all_of(Symbols, [&](llvm::StringRef Name) {
+    return Set.contains(Name);
+  });
 }
 
 /// In nodes: far more than the solver takes on.
@@ -62,6 +69,31 @@ struct CallSite {
   CopiedGuard Guard, FirstGuard;
 };
 
+/// The inputs and allocations of both sides of a call. \p Outer and \p Inner
+/// give each side's values in \p Result; of the caller's, only what \p Passed
+/// is computed from is there.
+void joinInputs(const Entry &Caller, llvm::ArrayRef<ValueId> Passed,
+                llvm::ArrayRef<ValueId> Outer, const Entry &Callee,
+                llvm::ArrayRef<ValueId> Inner, Entry &Result) {
+  std::vector<ValueId> Copied = Caller.Values.slice(Passed);
+  unsigned Highest = 0;
+  for (EntryInput Each : Caller.Inputs)
+    if (llvm::binary_search(Copied, Each.Value)) {
+      Highest = std::max({Highest, Each.Identity, Each.Tensor});
+      Each.Value = Outer[Each.Value];
+      Result.Inputs.push_back(Each);
+    }
+  for (const EntryInput &Each : Callee.Inputs)
+    if (Callee.Values[Each.Value].Kind != Op::Parameter)
+      Result.Inputs.push_back({Inner[Each.Value], Each.Kind,
+                               Each.Identity + Highest,
+                               Each.Tensor ? Each.Tensor + Highest : 0});
+  for (ValueId Bytes : Caller.Allocations)
+    Result.Allocations.push_back(Outer[Bytes]);
+  for (ValueId Bytes : Callee.Allocations)
+    Result.Allocations.push_back(Inner[Bytes]);
+}
+
 /// \p Callee as \p From calls it.
 Entry calledFrom(const Entry &Callee, const CallSite &From) {
   Entry Result{From.Within->Symbol,
@@ -79,6 +111,10 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
   std::vector<ValueId> Passed = From.Guard.Parts;
   llvm::append_range(Passed, From.FirstGuard.Parts);
   llvm::append_range(Passed, llvm::make_second_range(From.Call->Arguments));
+  llvm::append_range(Passed, Call.TestedElsewhere);
+  llvm::append_range(Passed, From.Within->Allocations);
+  for (const ValueName &Name : Call.Names)
+    Passed.push_back(Name.Value);
   std::vector<ValueId> Outer = Graph.import(
       From.Within->Values,
       [&](const ValueNode &Leaf) -> std::optional<ValueId> {
@@ -98,6 +134,8 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
         return Graph.unknown(Leaf.Bits, NotPassed);
       });
 
+  joinInputs(*From.Within, Passed, Outer, Callee, Inner, Result);
+
   auto Copy = [&](const CopiedGuard &Guard) {
     ValueId All =
         Guard.IsWhole
@@ -115,10 +153,19 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
     Inside.Callers.push_back({Callee.Name, Call.Where});
     llvm::append_range(Inside.Callers, Call.Callers);
     llvm::append_range(Inside.MayStopIn, Call.MayStopIn);
+    for (ValueId &Id : Inside.TestedElsewhere)
+      Id = Inner[Id];
+    for (ValueId Id : Call.TestedElsewhere)
+      Inside.TestedElsewhere.push_back(Outer[Id]);
+    Inside.Names.insert(Inside.Names.begin(), Call.Names.begin(),
+                        Call.Names.end());
+    for (auto [Index, Name] : llvm::enumerate(Inside.Names))
+      Name.Value = (Index < Call.Names.size() ? Outer : Inner)[Name.Value];
   };
   for (AttributeCall &Each : Result.AttributeCalls) {
     Extend(Each.At);
     Each.Value = Inner[Each.Value];
+    Each.At.Handling = std::max(Each.At.Handling, Call.Handling);
   }
   for (Launch &Each : Result.Launches) {
     Extend(Each.At);
@@ -126,6 +173,8 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
       *Id = Inner[*Id];
     for (ValueId &Id : llvm::make_second_range(Each.Arguments))
       Id = Inner[Id];
+    for (RoundUp &Rounded : Each.RoundUps)
+      Rounded.Sum = Inner[Rounded.Sum];
     // The caller may read the status.
     Each.StatusRead = true;
     if (Each.StatusReturned)
@@ -223,7 +272,7 @@ HostFacts withCallers(HostFacts Scanned, OutsideCallers Callers,
   std::ranges::move(Callers.Copies, std::back_inserter(Scanned.Entries));
 
   auto Returns = [&](const Approximation &Call) {
-    return Known.ReturnOnAnyDevice.contains(Call.Symbol);
+    return areAllIn(Call.Symbols, Known.ReturnOnAnyDevice);
   };
   auto Settle = [&](Step &At) {
     llvm::erase_if(At.MayStopIn, Returns);
@@ -238,10 +287,7 @@ HostFacts withCallers(HostFacts Scanned, OutsideCallers Callers,
     for (AttributeCall &Each : Within.AttributeCalls)
       Settle(Each.At);
     for (Approximation &Each : Within.Values.Approximations)
-      if (llvm::all_of(llvm::split(Each.Symbol, ' '),
-                       [&](llvm::StringRef Name) {
-                         return Known.Determined.contains(Name);
-                       }))
+      if (areAllIn(Each.Symbols, Known.Determined))
         Each.What = Approximation::Kind::LostValue;
   }
   return Scanned;

@@ -66,6 +66,8 @@ public:
     return names(Ids);
   }
 
+  bool isShown(ValueId Id) const { return Shown[Id]; }
+
   /// The lines below a launch or a call.
   std::string details(const Step &At) {
     std::string Text;
@@ -73,6 +75,10 @@ public:
       Text += "    if " + use(At.Guard) + "\n";
     if (At.FirstGuard != At.Guard)
       Text += "    first if " + use(At.FirstGuard) + "\n";
+    for (const ValueName &Name : At.Names)
+      Text += formatv("    '{0}' is {1}\n", Name.Text, use(Name.Value));
+    if (At.InLibrary)
+      Text += "    inside " + briefLocation(*At.InLibrary) + "\n";
     for (const Caller &Call : At.Callers)
       Text += "    called from " + briefLocation(Call.Where) + "\n";
     for (const Approximation &Call : At.MayStopIn)
@@ -178,6 +184,16 @@ void printEntry(raw_ostream &OS, const HostFacts &Host, const Entry &Within) {
     OS << formatv("  call {0} {1}\n{2}", briefLocation(Call.At.Where),
                   Call.Callee, Rest);
   }
+  for (ValueId Bytes : Within.Allocations) {
+    std::string Value = Values.use(Bytes);
+    OS << "  allocates " << Value << '\n';
+  }
+  constexpr StringRef Kinds[] = {"number", "extent", "count", "property"};
+  for (const EntryInput &Each : Within.Inputs)
+    if (Values.isShown(Each.Value))
+      OS << formatv("  input %{0} is {1} #{2}{3}\n", Each.Value,
+                    Kinds[static_cast<int>(Each.Kind)], Each.Identity,
+                    Each.Tensor ? " of #" + utostr(Each.Tensor) : "");
 }
 
 void printBody(raw_ostream &OS, Target Device, const KernelBody &Body) {
@@ -194,6 +210,13 @@ void printBody(raw_ostream &OS, Target Device, const KernelBody &Body) {
     std::string Guard = Values.use(Barrier.Guard);
     OS << formatv("  grid barrier {0} traps if {1}\n",
                   briefLocation(Barrier.Where), Guard);
+  }
+  for (const StridedOffset &Each : Body.StridedOffsets) {
+    std::string Offset = Values.use(Each.Offset),
+                Guard = Values.use(Each.Guard);
+    OS << formatv("  {0} offset {1} of {2} in elements of {3} bytes if {4}\n",
+                  Each.IsSigned ? "signed" : "unsigned",
+                  briefLocation(Each.Where), Offset, Each.ElementBytes, Guard);
   }
   for (const IndexLimit &Limit : Body.IndexLimits)
     OS << formatv("  limit {0} of axis {1} is parameter {2}\n",

@@ -57,7 +57,11 @@ static bool hasWidth(const ValueGraph &Graph, ArrayRef<ValueId> Ids,
 static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
   const ValueGraph &Graph = Within.Values;
   auto IsStep = [&](const Step &At) {
-    return hasWidth(Graph, {At.Guard, At.FirstGuard}, 1);
+    return hasWidth(Graph, {At.Guard, At.FirstGuard}, 1) &&
+           hasWidth(Graph, At.TestedElsewhere) &&
+           all_of(At.Names, [&](const ValueName &Name) {
+             return hasWidth(Graph, Name.Value);
+           });
   };
   auto AreArguments = [&](const ArgumentValues &Arguments) {
     return hasWidth(Graph, to_vector(make_second_range(Arguments)));
@@ -69,6 +73,9 @@ static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
     return IsStep(Each.At) && IsKernel(Each.Kernel) &&
            Each.Site < Host.Sites.size() && AreArguments(Each.Arguments) &&
            hasWidth(Graph, Each.configuration()) &&
+           all_of(Each.RoundUps, [&](const RoundUp &Rounded) {
+             return hasWidth(Graph, Rounded.Sum, 32);
+           }) &&
            hasWidth(Graph, Each.Grid, 32) && hasWidth(Graph, Each.Block, 32) &&
            all_of(
                concat<const unsigned>(Each.EarlierAttributeCalls,
@@ -78,6 +85,10 @@ static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
                });
   };
   return all_of(Within.Launches, IsLaunch) &&
+         hasWidth(Graph, Within.Allocations, 64) &&
+         all_of(Within.Inputs, [&](const EntryInput &Each) {
+           return hasWidth(Graph, Each.Value) && Graph[Each.Value].Operands.empty();
+         }) &&
          all_of(Within.AttributeCalls,
                 [&](const AttributeCall &Call) {
                   return IsStep(Call.At) && IsKernel(Call.Kernel) &&
@@ -109,6 +120,9 @@ Error verifyFacts(const DeviceFacts &Device) {
                  hasWidth(Body.Values, Access.Offset, 64);
     for (const GridBarrier &Barrier : Body.GridBarriers)
       IsSound &= hasWidth(Body.Values, Barrier.Guard, 1);
+    for (const StridedOffset &Each : Body.StridedOffsets)
+      IsSound &= hasWidth(Body.Values, Each.Guard, 1) &&
+                 hasWidth(Body.Values, Each.Offset, 32);
     for (const IndexLimit &Limit : Body.IndexLimits)
       IsSound &= Limit.Parameter < Body.ParameterNames.size();
     if (!IsSound)

@@ -72,6 +72,8 @@ void writeFindingsJson(const Outcome &Run, raw_ostream &OS) {
       Json.attribute("launches", Run.Counts.Launches);
       Json.attribute("launchesWithKnownBlock",
                      Run.Counts.LaunchesWithKnownBlock);
+      Json.attribute("launchesWithBlockFromInputs",
+                     Run.Counts.LaunchesWithBlockFromInputs);
       archs(Json, Run.Archs);
       objects(Json, "problems", Run.Problems, noteFields);
       objects(Json, "remarks", Run.Remarks, noteFields);

@@ -122,8 +122,10 @@ void writeSummaryText(const Outcome &Run, bool WithFindings, raw_ostream &OS) {
     OS << " (" << Counts.FilesSkipped << " not in full)";
   OS << ", " << counted(Counts.Kernels, "kernel", "kernels") << " and "
      << counted(Counts.Launches, "launch", "launches") << " ("
-     << Counts.LaunchesWithKnownBlock << " with a known block), for "
-     << namesOf(Run.Archs);
+     << Counts.LaunchesWithKnownBlock << " with a known block";
+  if (Counts.LaunchesWithBlockFromInputs)
+    OS << ", " << Counts.LaunchesWithBlockFromInputs << " with one from inputs";
+  OS << "), for " << namesOf(Run.Archs);
   if (!Run.Compilers.empty())
     OS << ", by " << printable(join(Run.Compilers, " and "));
   OS << '\n';

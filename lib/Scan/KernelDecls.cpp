@@ -139,7 +139,7 @@ Kernel describeKernel(const FunctionDecl &Function, MangleContext &Mangler,
   Result.Declarations = kernelDeclarations(Function, Where);
   Result.IsDefined = Definition != nullptr;
   Result.IsInternal = !Function.isExternallyVisible();
-  Result.IsSystem = Where.isSystem(Shown.getLocation());
+  Result.IsSystem = Result.InLibrary = Where.isSystem(Shown.getLocation());
   if (Definition && Definition->getBody() && !Result.IsSystem)
     Result.ReadOnlyParameters = readOnlyParameters(*Definition, Where);
   return Result;

@@ -84,16 +84,21 @@ bool Locator::isSystem(const DILocation &Loc) {
 }
 
 const DILocation *Locator::userFrame(const DILocation *Loc) {
-  while (Loc && (Loc->getLine() == 0 || isSystem(*Loc)))
+  while (Loc && (Loc->getLine() == 0 || isSystem(*Loc) || Libraries.contains(Loc->getScope()->getSubprogram())))
     Loc = Loc->getInlinedAt();
   return Loc;
 }
 
 std::optional<Step> Locator::chain(const DILocation *Loc) {
-  Loc = userFrame(Loc);
+  Step Result;
+  // Of the library's frames, the runtime's own wrappers tell the reader least.
+  for (const DILocation *Own = userFrame(Loc); Loc != Own;
+       Loc = Loc->getInlinedAt())
+    if (!Result.InLibrary && Loc->getLine() != 0 &&
+        !Loc->getFilename().ends_with("/cuda_runtime.h"))
+      Result.InLibrary = of(*Loc);
   if (!Loc)
     return std::nullopt;
-  Step Result;
   Result.Where = of(*Loc);
   while (const DILocation *Call = userFrame(Loc->getInlinedAt())) {
     Result.Callers.push_back(

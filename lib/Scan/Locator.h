@@ -32,7 +32,7 @@ public:
   bool isSystem(clang::SourceLocation Loc) const;
 
   /// The location of \p Loc in the user's code and the calls that lead there,
-  /// skipping system headers. Nothing if all of it is in them.
+  /// skipping system headers and libraries. Nothing if all of it is in them.
   std::optional<Step> chain(const llvm::DILocation *Loc);
   /// The innermost frame of \p Loc that is in the user's code, or null.
   const llvm::DILocation *userFrame(const llvm::DILocation *Loc);
@@ -40,6 +40,8 @@ public:
   const clang::SourceManager &Sources;
   const clang::LangOptions &Lang;
   const SourceRoles &Roles;
+  /// The functions of modelled libraries, wherever their headers are.
+  llvm::DenseSet<const llvm::DISubprogram *> Libraries;
 
 private:
   const std::string &realPath(llvm::StringRef Path);

@@ -38,6 +38,18 @@ struct Attempt {
   std::optional<z3::model> Case = std::nullopt;
   /// The budget of the last search.
   unsigned TooFewSteps = 0;
+
+  /// Unless it is answered, or a search with like means has failed. Returns the
+  /// steps that it takes from \p Budget.
+  unsigned searchWithin(unsigned &Budget) {
+    constexpr unsigned FewestUsefulSteps = 20000;
+    if (Possible != Answer::Unknown ||
+        Budget < std::max(FewestUsefulSteps, TooFewSteps + TooFewSteps / 2))
+      return 0;
+    TooFewSteps = Budget;
+    Possible = search(TermContext::unwrap(Held), Case, Budget);
+    return TooFewSteps - Budget;
+  }
 };
 
 bool isCostlyOperation(const z3::expr &T) {
@@ -95,6 +107,11 @@ struct Solver::State : TermContext {
     return Unknowns[Known->second].Self;
   }
 
+  const Term &canonicalUnknown(size_t Position, const Term &Like) {
+    return named(llvm::formatv("canonical{0}.{1}", Position, Like.bits()),
+                 Like.bits());
+  }
+
   /// Renames the unknowns by position: every inlined copy of a launch asks the
   /// same, of unknowns of its own.
   std::pair<Term, Term> canonical(const Term &Condition, const Term &Watched) {
@@ -105,12 +122,18 @@ struct Solver::State : TermContext {
     for (auto [Position, Index] : llvm::enumerate(Own)) {
       const Term &Self = Unknowns[Index].Self;
       From.push_back(unwrap(Self));
-      To.push_back(
-          unwrap(named(llvm::formatv("canonical{0}.{1}", Position, Self.bits()),
-                       Self.bits())));
+      To.push_back(unwrap(canonicalUnknown(Position, Self)));
     }
     return {wrap(unwrap(Condition).substitute(From, To)),
             wrap(unwrap(Watched).substitute(From, To))};
+  }
+
+  Attempt &attemptAt(const Term &Canonical) {
+    auto [Known, IsNew] =
+        Attempts.try_emplace(unwrap(Canonical).id(), Attempt{Canonical});
+    if (IsNew)
+      answerQuickly(Known->second);
+    return Known->second;
   }
 
   void answerQuickly(Attempt &Query) {
@@ -127,17 +150,14 @@ struct Solver::State : TermContext {
   }
 
   void answerBySearch(Attempt &Query, unsigned &Budget, uint64_t &Spent) {
-    constexpr unsigned FewestUsefulSteps = 20000;
     const Shape &Form = shapeOf(Query.Held);
     uint64_t Allowance =
         Form.Size > LongTerm ? MostBeforeLongTerms : MostCostlySteps;
-    if (Form.Size > LongestSearched || (Form.IsCostly && Spent >= Allowance) ||
-        Budget < std::max(FewestUsefulSteps, 2 * Query.TooFewSteps))
+    if (Form.Size > LongestSearched || (Form.IsCostly && Spent >= Allowance))
       return;
-    Query.TooFewSteps = Budget;
-    Query.Possible = search(unwrap(Query.Held), Query.Case, Budget);
+    unsigned Steps = Query.searchWithin(Budget);
     if (Form.IsCostly)
-      Spent += Query.TooFewSteps - Budget;
+      Spent += Steps;
   }
 
   std::deque<UnknownValue> Unknowns;
@@ -214,40 +234,65 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
   Solution Found{Answer::No};
   if (Term Simple = Condition.simplified(); !Simple.isFalse()) {
     auto [Asked, Shown] = S.canonical(Simple, Watched);
-    auto [Known, IsNew] =
-        S.Attempts.try_emplace(S.unwrap(Asked).id(), Attempt{Asked});
-    Attempt &Query = Known->second;
-    if (IsNew)
-      S.answerQuickly(Query);
-    if (Query.Possible == Answer::Unknown)
-      S.answerBySearch(Query, Budget, S.CostlySteps[Charged]);
+    Attempt &Query = S.attemptAt(Asked);
+    S.answerBySearch(Query, Budget, S.CostlySteps[Charged]);
     Found.Possible = Query.Possible;
     if (Query.Case)
       Found.Witness =
           Query.Case->eval(S.unwrap(Shown), /*model_completion=*/true)
               .get_numeral_uint64();
   }
-  if (Log && !unknownsIn(Condition).empty()) {
-    constexpr const char *Names[] = {"unsat", "sat", "unknown"};
-    *Log << "  " << Charged << ": " << Names[static_cast<int>(Found.Possible)]
-         << ' ' << Condition << '\n';
+  log(Condition, Found.Possible);
+  return Found;
+}
+
+Answer Solver::findCase(const Term &Condition, Assignment &Case,
+                        unsigned &Budget) {
+  Case.clear();
+  Answer Found = solve(Condition, number(0), Budget).Possible;
+  if (Found != Answer::Yes)
+    return Found;
+  State &S = state();
+  Term Simple = Condition.simplified();
+  const z3::model &Model =
+      *S.attemptAt(S.canonical(Simple, number(0)).first).Case;
+  for (auto [Position, Index] : llvm::enumerate(unknownsIn(Simple))) {
+    const Term &Self = S.Unknowns[Index].Self;
+    Case.emplace_back(
+        Self, S.wrap(Model.eval(S.unwrap(S.canonicalUnknown(Position, Self)),
+                                /*model_completion=*/true)));
   }
   return Found;
 }
 
 Answer Solver::solveThoroughly(const Term &Condition) {
   State &S = state();
-  Term Asked = S.canonical(Condition.simplified(), number(0)).first;
-  Attempt &Query = S.Attempts.try_emplace(S.unwrap(Asked).id(), Attempt{Asked})
-                       .first->second;
-  if (Query.Possible == Answer::Unknown && Query.TooFewSteps < ThoroughSteps &&
-      S.shapeOf(Asked).Size <= LongestThorough &&
-      S.ThoroughStepsSpent < MostThoroughSteps) {
-    unsigned Budget = Query.TooFewSteps = ThoroughSteps;
-    Query.Possible = search(S.unwrap(Asked), Query.Case, Budget);
-    S.ThoroughStepsSpent += ThoroughSteps - Budget;
-  }
+  Attempt &Query =
+      S.attemptAt(S.canonical(Condition.simplified(), number(0)).first);
+  if (unsigned Budget = ThoroughSteps;
+      S.shapeOf(Query.Held).Size <= LongestThorough &&
+      S.ThoroughStepsSpent < MostThoroughSteps)
+    S.ThoroughStepsSpent += Query.searchWithin(Budget);
+  log(Condition, Query.Possible);
   return Query.Possible;
+}
+
+void Solver::log(const Term &Condition, Answer Found) {
+  constexpr const char *Names[] = {"unsat", "sat", "unknown"};
+  if (Log && !unknownsIn(Condition).empty())
+    *Log << "  " << Charged << ": " << Names[static_cast<int>(Found)] << ' '
+         << Condition << '\n';
+}
+
+Term substitute(const Term &T, const Assignment &Values) {
+  TermContext &Context = TermContext::of(T);
+  z3::expr_vector From(Context.Z3), To(Context.Z3);
+  for (const auto &[Unknown, Value] : Values) {
+    From.push_back(TermContext::unwrap(Unknown));
+    To.push_back(TermContext::unwrap(Value));
+  }
+  // Not Term::simplified, whose cache would keep every value that is tried.
+  return Context.wrap(TermContext::unwrap(T).substitute(From, To).simplify());
 }
 
 } // namespace rure

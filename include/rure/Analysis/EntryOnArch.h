@@ -20,6 +20,13 @@ public:
   /// The values of the entry that makes \p Call, with inputs of their own.
   EntryOnArch &earlierRun(AttributeCallRef Call);
 
+  Term multiprocessors();
+  const Assignment &repeatedReads() override;
+
+  /// By check and by the identity of an input: the draft that reports it, and
+  /// the least value that was found to fail.
+  std::map<std::pair<llvm::StringRef, unsigned>, std::pair<size_t, uint64_t>>
+      Reported;
   const Setup On;
   const Unit &In;
   const Entry &Within;
@@ -33,6 +40,8 @@ private:
             Approximation::Kind Why = Approximation::Kind::LostValue);
 
   std::map<const Entry *, std::unique_ptr<EntryOnArch>> EarlierRuns;
+  std::optional<Term> Multiprocessors;
+  bool KnowsRepeatedReads = false;
 };
 
 /// A call that sets an attribute of a kernel, on one device.

@@ -3,7 +3,7 @@
 #ifndef RURE_ANALYSIS_LAUNCHONARCH_H
 #define RURE_ANALYSIS_LAUNCHONARCH_H
 
-#include "rure/Analysis/EntryOnArch.h"
+#include "rure/Analysis/Witness.h"
 
 namespace rure {
 
@@ -67,6 +67,9 @@ struct LaunchOnArch : Setup {
   /// Needs the kernel.
   AttributeValue attribute(FuncAttribute Which, uint64_t Default,
                            uint64_t Most = UINT64_MAX);
+  /// The most dynamic shared memory that the opt-in, or the launch's own shared
+  /// memory mode, lets it have. Needs the kernel.
+  AttributeValue allowedSharedBytes();
   /// Attributes that are newer than rure-tidy, and so may lift a limit on
   /// shared memory, clusters or cooperative grids.
   std::vector<Approximation> newerAttributes();
@@ -74,6 +77,11 @@ struct LaunchOnArch : Setup {
   std::vector<Approximation> approximations();
   /// Whether a size of the launch is computed from a query of the device.
   bool variesByDevice() const;
+  /// Those of its sizes and arguments.
+  StepInputs &inputs();
+
+private:
+  std::optional<StepInputs> Inputs;
 };
 
 Quantities quantitiesOf(Translator &Values, const Dims &Extents);

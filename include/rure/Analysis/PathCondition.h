@@ -30,6 +30,8 @@ struct Excess {
   uint64_t Value;
   /// It is always this value.
   bool IsExact;
+  /// That it is above the limit.
+  Term When;
 };
 
 /// The values that a launch takes from its surroundings, by their use.
@@ -54,9 +56,18 @@ public:
     return std::exchange(GaveUp, false);
   }
 
+  /// As Solver::findCase, on this step's budget and without its guard.
+  Answer findCase(const Term &Condition, Assignment &Case);
+  /// The parts of a guard that some run is known to satisfy, with the ranges
+  /// that the user has stated.
+  std::vector<Term> firstConditions();
+  /// \p T, if no input changes between two reads of it.
+  Term withStableInputs(const Term &T);
+
   Answer possible(const Term &Condition);
-  /// As possible(), and the step is not dead code.
+  /// As possible(), with stable inputs, and the step is not dead code.
   bool canHappen(const Term &Condition);
+  bool mayBeReached() { return isReachable() != Answer::No; }
   /// Whether \p Part is itself one of the guard's conjuncts.
   bool requiresPlainly(const Term &Part) const;
   bool alwaysHolds(const Term &Condition) {
@@ -89,8 +100,9 @@ public:
   /// project's own table of warp sizes, and not only chosen by such a result.
   bool restsOnExternalNumber(const Quantity &Amount);
 
-  /// That the unknowns of \p T are sizes: not negative, nor close to overflow.
-  Term ordinaryInputs(const Term &T);
+  /// That the unknowns of \p T are sizes: not negative, nor close to overflow,
+  /// nor above \p Most.
+  Term ordinaryInputs(const Term &T, uint64_t Most = UINT64_MAX);
 
   /// The guesses behind the claim that some run reaches the step. A test of the
   /// size of \p Work, such as "n > 0", is not one.
@@ -100,7 +112,12 @@ private:
   /// Leaves out the conjuncts that have no bearing on the query, or would make
   /// it much harder. Dropped conjuncts only allow more inputs, so
   /// "unsatisfiable" still holds with them.
-  Solution solve(const Term &Condition, const Term &Watched);
+  Solution solve(const Term &Condition, const Term &Watched,
+                 llvm::ArrayRef<Term> Guard);
+  Solution solve(const Term &Condition, const Term &Watched) {
+    return solve(Condition, Watched, Conditions);
+  }
+  void addStatedRanges(std::vector<Term> &Parts);
   /// Whether all of \p Parts can hold at once; none is left out.
   Answer satisfiable(llvm::ArrayRef<Term> Parts);
   Answer isReachable();

@@ -9,8 +9,11 @@ namespace rure {
 
 class ThreadOfLaunch : public Translator {
 public:
+  /// The last two are in the first iteration of every loop.
+  enum class Which { Any, FirstOfLastBlock, Last };
+
   /// The launch must have a body.
-  explicit ThreadOfLaunch(LaunchOnArch &Launch);
+  explicit ThreadOfLaunch(LaunchOnArch &Launch, Which Thread = Which::Any);
 
   /// \p Condition, for a thread that is one of the launch's.
   Term inLaunch(const Term &Condition);
@@ -28,6 +31,7 @@ private:
   Term leaf(const ValueNode &Node) override;
 
   LaunchOnArch &Launch;
+  Which Thread;
   std::vector<Term> ThreadIndex, BlockIndex, Iterations;
 };
 

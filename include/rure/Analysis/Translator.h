@@ -25,6 +25,11 @@ public:
   Term term(ValueId Id);
   /// Zero-extended.
   Quantity quantity(ValueId Id);
+  /// 64 bits wide: what the node would be if no sum, product or conversion in it
+  /// wrapped at 32 bits.
+  Term withoutWrapping(ValueId Id);
+  /// For each later read of an input, the first.
+  virtual const Assignment &repeatedReads() { return Repeated; }
   /// The parts of a guard.
   std::vector<Term> conditions(ValueId Guard);
 
@@ -38,11 +43,13 @@ protected:
   Term unknown(unsigned Bits, Approximation::Kind Why);
   bool isTooDeep(ValueId Id);
 
+  Assignment Repeated;
+
 private:
   Term translate(const ValueNode &Node);
   Term fromConstants(ValueId Id);
 
-  std::map<ValueId, Term> Translated, FromConstants;
+  std::map<ValueId, Term> Translated, FromConstants, Unwrapped;
   /// Of the nodes up to the highest that was asked for.
   std::vector<unsigned> Depths;
 };

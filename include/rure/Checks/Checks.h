@@ -4,6 +4,7 @@
 #define RURE_CHECKS_CHECKS_H
 
 #include "rure/Checks/Draft.h"
+#include "rure/Program/Contract.h"
 
 #include <climits>
 #include <set>
@@ -42,6 +43,8 @@ struct CheckOptions {
   std::map<std::string, unsigned> Values;
   /// Fill UnitResult::Queries.
   bool LogsQueries = false;
+  /// Fill ListedLaunch::ValidFor.
+  bool WantsContracts = false;
 
   std::optional<unsigned> operator[](const OptionInfo &Option) const {
     auto Given = Values.find(Option.Name.str());
@@ -63,13 +66,22 @@ struct ListedLaunch {
   Location Where;
   std::optional<unsigned> BlockSize;
   std::optional<uint64_t> SharedBytes;
+  Contract ValidFor = {};
+};
+
+/// What is known of the size of a block, least first.
+enum class BlockKnowledge {
+  Unknown,
+  /// It is computed from named inputs alone.
+  FromInputs,
+  /// It is a constant, or one of several, or the code bounds it.
+  Known
 };
 
 struct UnitResult {
   std::vector<Draft> Drafts;
   std::vector<ListedLaunch> Launches;
-  /// For each launch site, whether the code bounds its block size.
-  std::map<Location, bool> Sites;
+  std::map<Location, BlockKnowledge> Sites;
   /// What could not be judged, and why.
   std::vector<Note> Unchecked;
   /// A bug in rure-tidy that kept the unit from being checked, or empty.

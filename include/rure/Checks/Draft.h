@@ -45,7 +45,7 @@ std::optional<std::string> judge(const Goal &Aim, const Trial &Result);
 /// Edits that a check proposes, with what it knows of their effect on this
 /// build. FixSafety decides from that whether they are safe.
 struct Remedy {
-  enum class Kind { Bounds, OptIn, GridConstant, Cast };
+  enum class Kind { Bounds, OptIn, GridConstant, Cast, Guard };
 
   Kind Change = Kind::Bounds;
   /// Where the note goes, and how it starts: "'__launch_bounds__(256)' ...".

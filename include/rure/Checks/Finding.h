@@ -72,6 +72,8 @@ struct Summary {
   unsigned Kernels = 0;
   unsigned Launches = 0;
   unsigned LaunchesWithKnownBlock = 0;
+  /// Of the others, those whose block is computed from named inputs.
+  unsigned LaunchesWithBlockFromInputs = 0;
 };
 
 } // namespace rure

@@ -8,6 +8,7 @@
 #include "rure/Preamble/Preamble.h"
 #include "rure/Program/DeviceFacts.h"
 #include "rure/Program/HostFacts.h"
+#include "rure/Program/Models.h"
 #include "rure/Support/Process.h"
 
 namespace rure {
@@ -37,6 +38,7 @@ struct CompilerRequest {
   std::vector<std::string> Command;
   PreambleOptions Preambles = {};
   std::vector<std::string> Followed = {};
+  ProjectModel Model = {};
 };
 
 struct CompilerReply {
@@ -45,7 +47,14 @@ struct CompilerReply {
   std::string Ptx, Log;
   Reads Read;
   bool ReadsClock = false;
+  /// Names the device functions that do not compile, with the first error. The
+  /// PTX and the bodies lack the kernels that need them.
+  std::string LeftOut;
 };
+
+/// "ERROR; only 'f' and 'g' were left out"
+std::string leftOutText(llvm::ArrayRef<std::string> Functions,
+                        llvm::StringRef FirstError);
 
 /// The parent's side. Thread-safe.
 struct CompilerProcess {

@@ -7,6 +7,7 @@
 #include "rure/Checks/Checks.h"
 #include "rure/Commands/FlagEdits.h"
 #include "rure/Gate/Budget.h"
+#include "rure/Program/Models.h"
 
 namespace rure {
 
@@ -34,6 +35,7 @@ struct FileConfig {
   std::string HeaderFilter, ExcludedHeaders;
   bool FilterHidesErrors = false;
   std::vector<FlagEdit> FlagEdits;
+  ProjectModel Model;
 };
 
 /// \p File is absolute, and need not exist. Globs in a .clang-tidy count only

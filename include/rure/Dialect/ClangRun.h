@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSet.h"
 
 #include <functional>
+#include <map>
 
 namespace clang {
 class CompilerInstance;
@@ -36,6 +37,10 @@ struct SourceRoles {
   std::function<std::vector<clang::Decl *>()> PrecompiledDecls = nullptr;
 };
 
+/// Tells a function's definition from all others in any run of one command. All
+/// instantiations of a template have the same.
+using DefinitionKey = std::string;
+
 class ClangRun {
 public:
   /// \p Command is from clangCommand.
@@ -51,6 +56,11 @@ public:
   const std::vector<std::string> Command;
   /// A process that is about to end can save the time.
   bool FreesMemory = true;
+  /// The functions whose bodies are not parsed.
+  std::vector<DefinitionKey> Skipped;
+  /// After the run: the functions that hold its errors, with their names. Empty
+  /// if an error is outside every function.
+  std::map<DefinitionKey, std::string> Rejected;
   /// Complete once the file is parsed.
   SourceRoles Roles;
   /// After the run: all that it depends on, but for the overlays.

@@ -21,6 +21,9 @@ public:
                         const clang::Diagnostic &Info) override;
   llvm::Error takeError() const;
 
+  /// Is told of every error; may be empty.
+  std::function<void(clang::SourceLocation)> OnError;
+
 private:
   std::optional<std::string> Message;
 };

@@ -3,6 +3,7 @@
 #ifndef RURE_PLAN_PLAN_H
 #define RURE_PLAN_PLAN_H
 
+#include "rure/Program/Contract.h"
 #include "rure/Program/Image.h"
 #include "rure/Program/Location.h"
 
@@ -21,6 +22,7 @@ struct PlanInputLaunch {
   Location Where;
   std::optional<unsigned> BlockSize;
   std::optional<uint64_t> DynamicSharedBytes;
+  Contract ValidFor = {};
 };
 
 /// The image that a kernel's resource usage was read from.

@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <vector>
+
 namespace rure {
 
 struct Approximation {
@@ -42,8 +44,8 @@ struct Approximation {
   /// Line 0 where it has no location of its own.
   Location Where = {};
   /// The functions or variables of other files that are all there is to the
-  /// guess, with spaces between; or empty. Those files may settle it.
-  std::string Symbol = "";
+  /// guess, if any. Those files may settle it.
+  std::vector<std::string> Symbols = {};
 
   /// "external-call", for dumps.
   llvm::StringRef name() const;

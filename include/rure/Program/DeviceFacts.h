@@ -56,6 +56,17 @@ struct WidenedProduct {
   bool InitialisesVariable = false;
 };
 
+/// A 32-bit offset into memory that multiplies a block's index by a parameter.
+struct StridedOffset {
+  /// Of the product.
+  Location Where;
+  ValueId Guard = 0;
+  /// In elements, before it is widened.
+  ValueId Offset = 0;
+  bool IsSigned = false;
+  unsigned ElementBytes = 0;
+};
+
 struct KernelBody {
   /// As Kernel::Symbol.
   std::string Symbol;
@@ -68,12 +79,11 @@ struct KernelBody {
   ValueGraph Values;
   std::vector<SharedAccess> SharedAccesses;
   std::vector<GridBarrier> GridBarriers;
+  std::vector<StridedOffset> StridedOffsets;
   /// Only on axes where the kernel does not step by the size of the grid.
   std::vector<IndexLimit> IndexLimits;
   /// It multiplies blockIdx by blockDim, which is what lets any block do.
   bool IndexesByBlockSize = false;
-  /// One that reads gridDim mostly steps through its data by it.
-  bool ReadsGridSize = false;
 };
 
 struct DeviceFacts {

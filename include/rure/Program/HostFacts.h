@@ -3,8 +3,8 @@
 #ifndef RURE_PROGRAM_HOSTFACTS_H
 #define RURE_PROGRAM_HOSTFACTS_H
 
+#include "rure/Program/Inputs.h"
 #include "rure/Program/Kernel.h"
-#include "rure/Program/Value.h"
 
 #include <array>
 
@@ -16,6 +16,21 @@ using Dims = std::array<ValueId, 3>;
 struct ValueSource {
   std::string Name;
   Location Where;
+};
+
+/// What it takes to write a test of a launch's sizes in front of it.
+struct GuardSite {
+  /// It may be in the argument of a macro.
+  Span Before;
+  /// The line break and indentation that start the statement's line.
+  std::string LineStart;
+  /// Each is an operand of a comparison; empty where it has no text that can
+  /// be evaluated twice.
+  std::array<std::string, 3> Grid, Block;
+  std::string SharedBytes;
+  /// The file's own way to test a condition, with {0} for that and {1} for a
+  /// message.
+  std::string Idiom;
 };
 
 /// A launch as it is written, for all instantiations and callers.
@@ -32,6 +47,7 @@ struct LaunchSite {
   std::string KernelText, SharedText;
   /// The line break and indentation that start the statement's line.
   std::string LineStart;
+  std::optional<GuardSite> Guard;
 };
 
 /// A call on the way to a step.
@@ -66,6 +82,12 @@ struct Step {
   /// Earlier calls such as "requireGpu(9, 0)", into code that the scan did not
   /// see, which may be there to turn some devices away.
   std::vector<Approximation> MayStopIn = {};
+  /// Where it happens, if Where is the user's call of a library.
+  std::optional<Location> InLibrary = std::nullopt;
+  /// For its sizes and arguments. The first name of a value is the best.
+  std::vector<ValueName> Names = {};
+  /// The inputs that its guard tests through code that was not followed.
+  std::vector<ValueId> TestedElsewhere = {};
 };
 
 /// Integers and pointers that a call passes, by position.
@@ -119,6 +141,8 @@ struct Launch {
   /// The entry's result depends on that status.
   bool StatusReturned = false;
   ArgumentValues Arguments;
+  /// Those that the grid is computed from.
+  std::vector<RoundUp> RoundUps;
   /// Indexes of Entry::AttributeCalls: those that can run before the launch.
   std::vector<unsigned> EarlierAttributeCalls;
   /// Those of them that run at most once, in this order, with nothing else that
@@ -190,6 +214,9 @@ struct Entry {
   std::vector<Launch> Launches;
   std::vector<AttributeCall> AttributeCalls;
   std::vector<OutsideCall> Calls;
+  std::vector<EntryInput> Inputs = {};
+  /// The bytes of each allocation of device memory.
+  std::vector<ValueId> Allocations = {};
 };
 
 struct ConstantVariable {
@@ -222,6 +249,8 @@ struct HostFacts {
   bool VariesByArch = false;
   /// The first compile error. The facts are then what could still be found.
   std::string Error;
+  /// The functions that were left out, if every error is inside one.
+  std::vector<std::string> LeftOut;
 };
 
 } // namespace rure

@@ -45,29 +45,50 @@ struct ReadOnlyParameter {
   std::vector<Edit> Annotation;
 };
 
+/// As the host passes it, which may be a part of a struct.
+struct KernelArgument {
+  std::string Name;
+  bool IsSigned = false;
+};
+
 /// One instantiation. All those of a template have the same Where.
 struct Kernel {
   /// As clang mangles it for the device.
   std::string Symbol;
   /// Qualified, with its template arguments.
   std::string Name;
+  /// For messages: a long name keeps only what tells its instantiations apart.
+  /// Empty where that is all of it.
+  std::string ShortName;
   std::string Identifier;
   /// The definition, or else the first declaration.
   Location Where;
   std::vector<KernelDeclaration> Declarations;
   std::vector<ReadOnlyParameter> ReadOnlyParameters;
-  /// The names of the arguments as the host passes them, which is the order of
-  /// Launch::Arguments.
-  std::vector<std::string> ArgumentNames;
+  /// In the order of Launch::Arguments.
+  std::vector<KernelArgument> Arguments;
 
   bool IsDefined = false;
   /// No other file can name it.
   bool IsInternal = false;
-  /// It belongs to the toolkit or another system library.
+  /// It is not the program's concern: one that CUB or Thrust launches, or one
+  /// in a system header that nothing uses.
   bool IsSystem = false;
+  /// It is in a system header or a modelled library, so its findings belong at
+  /// the user's call.
+  bool InLibrary = false;
+  /// The most threads of its launch bounds, where no #if bears on them.
+  std::optional<unsigned> FixedBound;
   /// Its address goes where the scan could not follow.
   bool AddressEscapes = false;
+
+  const std::string &shownName() const {
+    return ShortName.empty() ? Name : ShortName;
+  }
 };
+
+/// Fills in Kernel::ShortName.
+void shortenNames(std::vector<Kernel> &Kernels);
 
 } // namespace rure
 

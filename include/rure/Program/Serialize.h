@@ -4,6 +4,7 @@
 #define RURE_PROGRAM_SERIALIZE_H
 
 #include "rure/Program/Archive.h"
+#include "rure/Program/Models.h"
 #include "rure/Program/Unit.h"
 
 namespace rure {
@@ -15,36 +16,45 @@ RURE_MEMBERS(ValueNode, Kind, Bits, Number, Operands)
 RURE_MEMBERS(KernelDeclaration, Where, BeforeName, HasBounds, MaxThreadsText,
              MinBlocksText)
 RURE_MEMBERS(ReadOnlyParameter, Name, Where, Bytes, Annotation)
-RURE_MEMBERS(Kernel, Symbol, Name, Identifier, Where, Declarations,
-             ReadOnlyParameters, ArgumentNames, IsDefined, IsInternal, IsSystem,
-             AddressEscapes)
+RURE_MEMBERS(KernelArgument, Name, IsSigned)
+RURE_MEMBERS(Kernel, Symbol, Name, ShortName, Identifier, Where, Declarations,
+             ReadOnlyParameters, Arguments, IsDefined, IsInternal, IsSystem,
+             InLibrary, FixedBound, AddressEscapes)
+RURE_MEMBERS(EntryInput, Value, Kind, Identity, Tensor)
+RURE_MEMBERS(Interval, Least, Most)
+RURE_MEMBERS(ValueName, Value, Text, Where, Kind, Stated)
+RURE_MEMBERS(RoundUp, Sum, IsSigned, Where)
+RURE_MEMBERS(FunctionModel, What, Name, Other)
+RURE_MEMBERS(StatedRange, Name, Values)
+RURE_MEMBERS(ProjectModel, Functions, Ranges)
+RURE_MEMBERS(GuardSite, Before, LineStart, Grid, Block, SharedBytes, Idiom)
 RURE_MEMBERS(ValueSource, Name, Where)
 RURE_MEMBERS(LaunchSite, Where, Macro, BlockArgument, GridSource, BlockSource,
-             SharedSource, BeforeStatement, KernelText, SharedText, LineStart)
+             SharedSource, BeforeStatement, KernelText, SharedText, LineStart, Guard)
 RURE_MEMBERS(Caller, Callee, Where)
-RURE_MEMBERS(Approximation, What, Where, Symbol)
-RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn)
+RURE_MEMBERS(Approximation, What, Where, Symbols)
+RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn, InLibrary, Names, TestedElsewhere)
 RURE_MEMBERS(LaunchAttributes, Cluster, PreferredCluster, Cooperative,
              ClusterMode, SharedMode, Newer)
 RURE_MEMBERS(Launch, At, Site, Form, Kernel, Grid, Block, SharedBytes,
              Attributes, Executes, OnDefaultStream, StatusRead, StatusReturned,
-             Arguments, EarlierAttributeCalls, LatestAttributeCalls)
+             Arguments, RoundUps, EarlierAttributeCalls, LatestAttributeCalls)
 RURE_MEMBERS(AttributeCall, At, Kernel, Attribute, Value)
 RURE_MEMBERS(OutsideCall, At, Callee, Arguments)
-RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, AttributeCalls, Calls)
+RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, AttributeCalls, Calls, Inputs, Allocations)
 RURE_MEMBERS(ConstantVariable, Name, Where, Bytes)
 RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, Entries, Defines, Needs,
              ReturnOnAnyDevice, StartUpGates, Determined, AssumedPrivate,
-             Written, UninstantiatedLaunches, VariesByArch, Error)
+             Written, UninstantiatedLaunches, VariesByArch, Error, LeftOut)
 RURE_MEMBERS(StackVariable, Name, Where, Bytes)
 RURE_MEMBERS(SharedAccess, Array, Where, Guard, Offset, Bytes)
 RURE_MEMBERS(GridBarrier, Where, Guard)
+RURE_MEMBERS(StridedOffset, Where, Guard, Offset, IsSigned, ElementBytes)
 RURE_MEMBERS(IndexLimit, Where, Axis, Parameter)
 RURE_MEMBERS(WidenedProduct, Where, Axis, Type, Factor, Cast, IsGlobalIndex,
              InitialisesVariable)
 RURE_MEMBERS(KernelBody, Symbol, Declarations, ParameterNames, StackVariables,
-             WidenedProducts, Values, SharedAccesses, GridBarriers, IndexLimits,
-             IndexesByBlockSize, ReadsGridSize)
+             WidenedProducts, Values, SharedAccesses, GridBarriers, StridedOffsets, IndexLimits, IndexesByBlockSize)
 RURE_MEMBERS(DeviceFacts, Kernels)
 
 RURE_MEMBERS(Target, Version, Suffix)

@@ -8,6 +8,7 @@
 
 namespace clang {
 class ASTContext;
+class FunctionDecl;
 } // namespace clang
 
 namespace llvm {
@@ -17,9 +18,11 @@ class Module;
 namespace rure {
 
 /// \p Optimized is the IR that was made from \p Context, with value names and
-/// debug locations. It is left as it is. System kernels are left out.
+/// debug locations. It is left as it is. \p Instantiated are the kernels that
+/// the compile instantiated, which may be in system headers.
 DeviceFacts scanDevice(clang::ASTContext &Context, llvm::Module &Optimized,
-                       const SourceRoles &Roles);
+                       const SourceRoles &Roles,
+ llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
 
 } // namespace rure
 

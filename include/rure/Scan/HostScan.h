@@ -5,6 +5,7 @@
 
 #include "rure/Dialect/ClangRun.h"
 #include "rure/Program/HostFacts.h"
+#include "rure/Program/Models.h"
 
 namespace rure {
 
@@ -12,7 +13,8 @@ namespace rure {
 /// \p Followed, which other files define, are recorded like launches, and the
 /// variables in it are ones that other files write. A file with errors gives
 /// what can still be found. Needs a deep stack.
-HostFacts scanHost(ClangRun &Run, llvm::ArrayRef<std::string> Followed = {});
+HostFacts scanHost(ClangRun &Run, llvm::ArrayRef<std::string> Followed = {},
+ const ProjectModel &Model = {});
 
 } // namespace rure
 

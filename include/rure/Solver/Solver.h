@@ -23,6 +23,12 @@ struct Solution {
   uint64_t Witness = 0;
 };
 
+/// Terms to put in place of unknowns.
+using Assignment = std::vector<std::pair<Term, Term>>;
+
+/// \p T under \p Values, simplified.
+Term substitute(const Term &T, const Assignment &Values);
+
 struct UnknownValue {
   Term Self;
   /// Null for a free input.
@@ -56,6 +62,8 @@ public:
   /// Takes the steps that it searches from \p Budget. With none left, only what
   /// is plain or holds for sample values is answered.
   Solution solve(const Term &Condition, const Term &Watched, unsigned &Budget);
+  /// As solve(). For Yes, \p Case gets a value for each unknown.
+  Answer findCase(const Term &Condition, Assignment &Case, unsigned &Budget);
   /// Whether \p Condition can hold, for a question that decides on an error.
   /// Longer terms are searched, within an allowance of their own.
   Answer solveThoroughly(const Term &Condition);
@@ -73,6 +81,7 @@ private:
   struct State;
   /// Made on demand: it is slow to make, and a binary's modules need none.
   State &state();
+  void log(const Term &Condition, Answer Found);
 
   std::unique_ptr<State> Made;
   std::string Charged;

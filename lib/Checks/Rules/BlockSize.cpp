@@ -24,24 +24,24 @@ static std::optional<Failure> breaksEveryDevice(LaunchOnArch &Launch) {
   if (auto Over =
           Launch.Here.above(Launch.Threads, Launch.Arch.MaxThreadsPerBlock))
     Found.push_back(
-        {Over->How, FailsOn::EveryDevice,
+        failureOf(*Over, FailsOn::EveryDevice,
          state("threads", "with {0} threads", *Over),
          formatv("a block holds at most {0}{1}", Launch.Arch.MaxThreadsPerBlock,
                  Over->How == Certainty::Always && looksSwapped(Launch)
                      ? "; the grid and the block look swapped"
-                     : "")});
+                     : "")));
   for (auto [Axis, Extent] : llvm::enumerate(Launch.Block)) {
     if (auto Over = Launch.Here.above(Extent, Launch.Arch.MaxBlockDims[Axis]))
       Found.push_back(
-          {Over->How, FailsOn::EveryDevice,
+          failureOf(*Over, FailsOn::EveryDevice,
            state("extent", "with {0} threads in {1}", *Over, axisName(Axis)),
            formatv("a block's {0} extent stops at {1}", axisName(Axis),
-                   Launch.Arch.MaxBlockDims[Axis])});
+                   Launch.Arch.MaxBlockDims[Axis])));
     if (auto How = Launch.Here.zero(Extent))
       Found.push_back({*How, FailsOn::EveryDevice,
                        state("empty", "with an empty block"),
                        formatv("its {0} extent {1} 0", axisName(Axis),
-                               How == Certainty::Always ? "is" : "can be")});
+                               How == Certainty::Always ? "is" : "can be"), {}, eq(Extent.Value, 0)});
   }
   if (Found.empty())
     return std::nullopt;
@@ -64,7 +64,7 @@ static std::optional<Failure> breaksFixedBlock(LaunchOnArch &Launch,
     return std::nullopt;
   return Failure{*How, FailsOn::SomeDevices, state("fixed", "with this block"),
                  formatv("its __block_size__ takes {0} threads, or else 1",
-                         LaunchDims{Fixed[0], Fixed[1], Fixed[2]}.text())};
+                         LaunchDims{Fixed[0], Fixed[1], Fixed[2]}.text()), {}, !IsOne && !IsSame};
 }
 
 static std::optional<Failure> breaksBounds(LaunchOnArch &Launch) {
@@ -79,9 +79,10 @@ static std::optional<Failure> breaksBounds(LaunchOnArch &Launch) {
   if (!Over || (Over->How == Certainty::Sometimes &&
                 Launch.Here.restsOnExternalNumber(Launch.Threads)))
     return std::nullopt;
-  return Failure{Over->How, scopeOfDeviceCode(Launch),
+  bool IsFixed = Launch.Kernel->Source->FixedBound == Bound;
+  return failureOf(*Over, IsFixed ? FailsOn::EveryDevice : scopeOfDeviceCode(Launch),
                  state("threads", "with {0} threads", *Over),
-                 formatv("its launch bounds allow {0}", Bound)};
+                 formatv("its launch bounds allow {0}", Bound));
 }
 
 /// A block must suit the hardware, and the kernel's own launch bounds.

@@ -104,9 +104,9 @@ private:
       std::optional<Excess> Over = Here.above(Size, Limit);
       if (!Over)
         return std::nullopt;
-      return Failure{Over->How, Scope,
+      return failureOf(*Over, Scope,
                      state("blocks", "in clusters of {0} blocks", *Over),
-                     std::move(Because)};
+                     std::move(Because));
     };
     unsigned Most = Launch.Arch.MaxClusterSize;
     if (Most == 0)
@@ -147,15 +147,15 @@ private:
     if (Attributes.BlocksAreClusters)
       return std::nullopt;
     const Quantity &Grid = Launch.Grid[Axis];
-    std::optional<Certainty> How =
-        Here.judge(ne(urem(Grid.Value, Size), 0), Grid.FromConstants);
+    Term Remains = ne(urem(Grid.Value, Size), 0);
+    std::optional<Certainty> How = Here.judge(Remains, Grid.FromConstants);
     if (!How)
       return std::nullopt;
     std::optional<uint64_t> Blocks = Here.fixedValue(Grid.Value);
     return Failure{
         *How, scope(), std::move(With),
         Blocks ? formatv("that does not divide a grid of {0}", *Blocks).str()
-               : "that does not divide the grid"};
+               : "that does not divide the grid", {}, Remains};
   }
 
   std::optional<Failure> breaksAxis(unsigned Axis) {

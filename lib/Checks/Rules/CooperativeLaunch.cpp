@@ -11,6 +11,36 @@ const OptionInfo MultiprocessorsOption = {
     .Help = "The multiprocessors of the GPU; by default, the largest chip's",
     .Least = 1};
 
+/// A grid that is a multiple of the multiprocessors may be too large whatever
+/// their number.
+static void checkScaledResidency(LaunchOnArch &Launch, Findings &Out,
+                                 unsigned Each, uint64_t Threads) {
+  const KernelOnArch &Kernel = *Launch.Kernel;
+  auto IsTooLarge = [&](uint64_t PerMultiprocessor) {
+    return Launch.Here.judge(ugt(Launch.Blocks.Value,
+                                 Launch.Values.multiprocessors() *
+                                     PerMultiprocessor),
+                             Launch.Terms.truth(false));
+  };
+  if (!IsTooLarge(Each))
+    return;
+  Failure Why{Certainty::Always, FailsOn::SomeDevices,
+              state("scaled", "cooperatively with this grid"),
+              formatv("only {0} of its blocks can be resident on each "
+                      "multiprocessor, with {1}",
+                      Each, Kernel.registersText()),
+              Launch.newerAttributes()};
+  if (Kernel.Built->CompiledByDriver)
+    Why.Assumed.push_back({Approximation::Kind::DriverCompiles});
+  if (std::optional<KernelUsage> Other = Kernel.usageOf(Kernel.SecondOpinion);
+      Other &&
+      !IsTooLarge(computeOccupancy(Launch.Arch, *Other, Threads).ActiveBlocks))
+    Why.Assumed.push_back({Approximation::Kind::CompilersDisagree});
+  DraftDetails &Found = Out.refuse(Launch, "resident", std::move(Why));
+  Found.WantsSecondOpinion = true;
+  noteSource(Found, "the grid", Launch.Site.GridSource);
+}
+
 static void checkResidency(LaunchOnArch &Launch, Findings &Out) {
   const KernelOnArch &Kernel = *Launch.Kernel;
   // Larger blocks, and more shared memory, can only lower the count.
@@ -25,17 +55,21 @@ static void checkResidency(LaunchOnArch &Launch, Findings &Out) {
   std::optional<unsigned> Given = Launch.Multiprocessors;
   uint64_t Count = Given.value_or(Launch.Arch.MostMultiprocessors);
   // A block that does not fit at all belongs to other checks.
-  std::optional<Excess> Over =
-      Each ? Launch.Here.above(Launch.Blocks, Each * Count) : std::nullopt;
-  if (!Over)
+  if (!Each)
     return;
+  std::optional<Excess> Over = Launch.Here.above(Launch.Blocks, Each * Count);
+  if (!Over) {
+    if (!Given && Launch.variesByDevice())
+      checkScaledResidency(Launch, Out, Each, Threads);
+    return;
+  }
 
-  Failure Why{Over->How, FailsOn::SomeDevices,
+  Failure Why = failureOf(*Over, FailsOn::SomeDevices,
               state("blocks", "cooperatively with {0} blocks", *Over),
               formatv("only {0} can be resident, {1} on each of {2}{3} "
                       "multiprocessors",
                       Each * Count, Each, Given ? "" : "at most ", Count),
-              Launch.newerAttributes()};
+              Launch.newerAttributes());
   KernelUsage Light = *Kernel.usage();
   Light.Registers = 1;
   bool RestsOnRegisters = Over->Value <= BlocksFor(Light) * Count;

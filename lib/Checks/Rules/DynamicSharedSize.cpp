@@ -11,6 +11,10 @@ namespace {
 /// Beyond every device, and far from overflow.
 constexpr uint64_t FarthestOffset = uint64_t(1) << 31;
 
+/// What sizes a block and its shared memory is small. Larger values would only
+/// find the point at which a 32-bit count of bytes wraps.
+constexpr uint64_t LargestInput = 1 << 15;
+
 /// The dynamic part starts at such a multiple after the static part.
 constexpr uint64_t ArrayAlignment = 16;
 
@@ -18,6 +22,7 @@ struct Overrun {
   const SharedAccess *Access;
   /// Only where the launch has a fixed shape.
   std::optional<uint64_t> Needed;
+  Term When;
   bool IsCertain = false;
 };
 
@@ -28,7 +33,7 @@ std::optional<Overrun> findOverrun(LaunchOnArch &Launch, ThreadOfLaunch &Thread,
   if (!Thread.dependsOnlyOn(Offset, Threads))
     return std::nullopt;
 
-  Term Happens = Launch.Here.ordinaryInputs(Threads) &&
+  Term Happens = Launch.Here.ordinaryInputs(Threads, LargestInput) &&
                  ult(Offset, Launch.number(FarthestOffset));
   Term End = Offset + Launch.number(Access.Bytes);
   // Most accesses are inside for any thread, whatever guards them.
@@ -45,12 +50,13 @@ std::optional<Overrun> findOverrun(LaunchOnArch &Launch, ThreadOfLaunch &Thread,
     Happens = Happens && Part;
   }
   Happens = Thread.inLaunch(Happens);
-  if (!Launch.Here.canHappen(Happens && ugt(End, Bytes)))
+  Term When = Happens && ugt(End, Bytes);
+  if (!Launch.Here.canHappen(When))
     return std::nullopt;
 
   std::optional<uint64_t> Given = constantOf(Bytes);
   if (!Given)
-    return Overrun{&Access, std::nullopt};
+    return Overrun{&Access, std::nullopt, When};
   // The hardware checks an address against the rounded allocation only.
   uint64_t Before =
       llvm::alignTo(Launch.Kernel->staticShared(), ArrayAlignment) +
@@ -61,7 +67,7 @@ std::optional<Overrun> findOverrun(LaunchOnArch &Launch, ThreadOfLaunch &Thread,
   return Overrun{&Access,
                  constantOf(Threads)
                      ? Launch.Here.largest(End, Happens, FarthestOffset)
-                     : std::nullopt,
+                     : std::nullopt, When,
                  IsDecided && Launch.Here.canHappen(Happens && Faults &&
                                                     Thread.isSureToExist())};
 }
@@ -102,7 +108,7 @@ static void checkDynamicSharedSize(LaunchOnArch &Launch, Findings &Out) {
       Launch, "overrun",
       {Worst->IsCertain ? Certainty::Always : Certainty::Sometimes,
        scopeOfDeviceCode(Launch),
-       state("overrun", "past the end of its dynamic shared memory"), Detail},
+       state("overrun", "past the end of its dynamic shared memory"), Detail, {}, Worst->When},
       {"goes", "may go"});
   Found.Notes.push_back({Worst->Access->Where, formatv("'{0}' is indexed here",
                                                        Worst->Access->Array)});

@@ -20,7 +20,7 @@ static std::optional<Failure> breaksAxis(LaunchOnArch &Launch, unsigned Axis) {
   return Failure{*Empty, FailsOn::EveryDevice,
                  state("empty", "with an empty grid"),
                  formatv("its {0} extent {1} 0", axisName(Axis),
-                         Empty == Certainty::Always ? "is" : "can be")};
+                         Empty == Certainty::Always ? "is" : "can be"), {}, eq(Extent.Value, 0)};
 }
 
 /// Each extent of a grid is at least 1 and within its own limit.

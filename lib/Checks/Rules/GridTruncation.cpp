@@ -63,6 +63,8 @@ static void checkGridTruncation(LaunchOnArch &Launch, Findings &Out) {
                   .str());
     Found.Notes.push_back(
         {Limit.Where, formatv("the kernel expects indexes past '{0}'", Name)});
+    if (!Missed)
+      noteWitness(Found, Launch.inputs(), Truncates);
     noteSource(Found, "the grid", Launch.Site.GridSource);
   }
 }

@@ -1,60 +1,214 @@
 #include "../Check.h"
+#include "../RunTimeSizes.h"
+
+#include "rure/Analysis/ThreadOfLaunch.h"
+
+using namespace llvm;
 
 namespace rure {
+namespace {
 
-/// A constant, or the quotient of some size.
-static bool isSizedByData(const ValueGraph &Graph, ValueId Extent) {
-  return Graph.constantAt(Extent) ||
-         Graph.dependsOn(Extent, {Op::UDiv, Op::SDiv, Op::LShr, Op::AShr});
+/// A side of a large matrix, for the sizes that a witness does not vary.
+constexpr uint64_t TypicalSide = 4096;
+
+uint64_t largestOf32Bits(bool IsSigned) {
+  return IsSigned ? INT32_MAX : UINT32_MAX;
 }
 
-/// Whether a launch has enough threads, or none is in sight to say otherwise.
-static bool canWrap(const KernelOnArch &Kernel, const WidenedProduct &Product) {
+std::string rangeText(bool IsSigned) {
+  return IsSigned ? "2^31" : "2^32";
+}
+
+/// An API that takes its sizes as 'int' promises no more than they can count.
+bool promisesLargeSizes(const NamedInput *Input) {
+  return Input->isSizeOfData() || Input->Self.bits() > 32;
+}
+
+/// The least of \p Candidates for which the launch starts and \p Wraps holds.
+std::optional<Witness> leastWrapping(LaunchOnArch &Launch, Term Wraps,
+                                     ArrayRef<const NamedInput *> Candidates) {
+  StepInputs &Inputs = Launch.inputs();
+  if (!Inputs.determine(Wraps))
+    return std::nullopt;
+  std::vector<const NamedInput *> Own = Inputs.in(Wraps);
+  for (const SizeLimit &Limit : {gridLimit(Launch, 1), gridLimit(Launch, 2),
+                                 blockLimits(Launch).front()})
+    if (Inputs.determine(Limit.Amount.Value) &&
+        all_of(Inputs.in(Limit.Amount.Value), [&](const NamedInput *Input) {
+          return is_contained(Own, Input);
+        }))
+      Wraps = Wraps && !Limit.query().Fails;
+  if (any_of(Own, std::mem_fn(&NamedInput::MayBeBounded)))
+    return std::nullopt;
+  for (const NamedInput *Input : Candidates)
+    if (isProblemSize(*Input) && is_contained(Own, Input))
+      if (std::optional<Witness> From = Inputs.threshold(
+              *Input, {Wraps, std::nullopt, {TypicalSide, 1024, 32}});
+          From && Launch.Here.mayBeReached())
+        return From;
+  return std::nullopt;
+}
+
+Statement wrapsFrom(StringRef Id, std::string Subject, const Witness &From) {
+  return {{Id.str(),
+           {argumentOf(From.Input->Name->Text), argumentOf(From.Value)}},
+          Subject + " " + From.text()};
+}
+
+/// A 64-bit count of elements that reaches the kernel as 32 bits.
+bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
+  const std::vector<KernelArgument> &Passed = Launch.Kernel->Source->Arguments;
+  const ValueGraph &Graph = Launch.Values.Graph;
+  for (auto [Position, Value] : Launch.Facts.Arguments) {
+    if (Position >= Passed.size() || Graph[Value].Bits != 32 ||
+        !Graph.dependsOn(Value, Op::Trunc))
+      continue;
+    StepInputs &Inputs = Launch.inputs();
+    Term Count = Launch.Values.withoutWrapping(Value);
+    std::vector<const NamedInput *> Own = Inputs.in(Count), Counts;
+    // One side of a tensor stays far below 2^31, unless the grid covers it.
+    copy_if(Own, std::back_inserter(Counts), [&](const NamedInput *Input) {
+      return Input->Self.bits() > 32 &&
+             is_contained(Inputs.in(Launch.Blocks.Value), Input);
+    });
+    const auto &[Name, IsSigned] = Passed[Position];
+    std::optional<Witness> From =
+        leastWrapping(Launch, sgt(Count, largestOf32Bits(IsSigned)), Counts);
+    if (!From || !fitsGpu(Launch, *From, Out))
+      continue;
+    Out.warnOnce(
+        Launch, "narrowed", *From,
+        wrapsFrom("narrowed",
+                  formatv("{0} gets a wrong '{1}'", Launch.name(), Name), *From),
+        formatv("a 64-bit count is narrowed to 32 bits, and wraps at {0}",
+                rangeText(IsSigned)));
+    return true;
+  }
+  return false;
+}
+
+/// "(n + 255) / 256", where n may be close to the largest of its type.
+void checkRoundUps(LaunchOnArch &Launch, Findings &Out) {
+  for (const RoundUp &Rounded : Launch.Facts.RoundUps) {
+    Term Sum = Launch.Values.withoutWrapping(Rounded.Sum);
+    std::vector<const NamedInput *> Own = Launch.inputs().in(Sum);
+    erase_if(Own, std::not_fn(promisesLargeSizes));
+    std::optional<Witness> From = leastWrapping(
+        Launch, sgt(Sum, largestOf32Bits(Rounded.IsSigned)), Own);
+    // At the witness the grid is wrong, so the data are those of one less.
+    if (!From || !fitsGpu(Launch, From->justBelow(), Out))
+      continue;
+    Out.warnOnce(
+           Launch, "round-up", *From,
+           wrapsFrom("round-up",
+                     formatv("the grid of {0} is wrong", Launch.name()), *From),
+           formatv("the sum that rounds it up wraps at {0}",
+                   rangeText(Rounded.IsSigned)))
+        .Notes.push_back({Rounded.Where, "the sum is computed in 32 bits"});
+    return;
+  }
+}
+
+/// That some thread of the last block computes an offset past 32 bits.
+Term wrapsInLastBlock(LaunchOnArch &Launch, const StridedOffset &Access) {
+  using enum ThreadOfLaunch::Which;
+  Term Either = Launch.Terms.truth(false);
+  for (ThreadOfLaunch::Which Which : {FirstOfLastBlock, Last}) {
+    ThreadOfLaunch Thread(Launch, Which);
+    Term Wraps = sgt(Thread.withoutWrapping(Access.Offset),
+                     largestOf32Bits(Access.IsSigned));
+    for (const Term &Part : Thread.conditions(Access.Guard))
+      if (Launch.inputs().determine(Part))
+        Wraps = Wraps && Part;
+    Either = Either || Wraps;
+  }
+  return Either;
+}
+
+/// "p + blockIdx.x * stride", in 32 bits.
+void checkOffsets(LaunchOnArch &Launch, Findings &Out) {
+  std::vector<const NamedInput *> OfGrid =
+      Launch.inputs().in(Launch.Blocks.Value);
+  if (none_of(OfGrid, promisesLargeSizes))
+    return;
+  for (const StridedOffset &Access : Launch.body()->StridedOffsets) {
+    std::optional<Witness> From =
+        leastWrapping(Launch, wrapsInLastBlock(Launch, Access), OfGrid);
+    uint64_t Bytes =
+        (largestOf32Bits(Access.IsSigned) + 1) * Access.ElementBytes;
+    if (!From || !fitsGpu(Launch, *From, Out, Bytes))
+      continue;
+    Out.warnOnce(
+           Launch, "offset", *From,
+           wrapsFrom("offset",
+                     formatv("{0} accesses the wrong memory", Launch.name()),
+                     *From),
+           formatv("a 32-bit offset wraps at {0} elements, or {1} GiB",
+                   rangeText(Access.IsSigned), Bytes >> 30))
+        .Notes.push_back({Access.Where, "this product wraps; widen the index "
+                                        "before it is multiplied"});
+    return;
+  }
+}
+
+void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
+  if (!Launch.Kernel || Launch.Blocks.FromConstants.isTrue())
+    return;
+  if (Launch.body() && !Launch.body()->StridedOffsets.empty())
+    checkOffsets(Launch, Out);
+  if (!checkArguments(Launch, Out))
+    checkRoundUps(Launch, Out);
+}
+
+/// When \p Product wraps. Nothing if no launch in sight has enough threads.
+std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
+                                       const WidenedProduct &Product,
+                                       const Findings &Out) {
   uint64_t MostThreads = Product.Factor.value_or(MaxBlockDims[Product.Axis]);
-  uint64_t Wraps = uint64_t(1) << 32;
-  if (MostThreads * MaxGridDims[Product.Axis] <= Wraps)
-    return false;
+  uint64_t Limit = uint64_t(1) << 32;
+  if (MostThreads * MaxGridDims[Product.Axis] <= Limit)
+    return std::nullopt;
+  std::string InLargeGrid = "in a grid of more than 2^32 threads";
   std::vector<LaunchRef> Launches = Kernel.Program.launchesOf(Kernel.Source);
-  return Launches.empty() || llvm::any_of(Launches, [&](LaunchRef Found) {
-           // A kernel that strides has a small grid, unless the launch says
-           // otherwise.
-           if (Kernel.Body->ReadsGridSize &&
-               !isSizedByData(Found.Within->Values,
-                              Found.What->Grid[Product.Axis]))
-             return false;
-           EntryOnArch Values(Kernel, *Found.In, *Found.Within);
-           LaunchOnArch Launch(Values, *Found.What);
-           const Term &Blocks = Launch.Grid[Product.Axis].Value;
-           Term Factor = Product.Factor ? Launch.number(*Product.Factor)
-                                        : Launch.Block[Product.Axis].Value;
-           Term Reach = Blocks * Factor;
-           return Launch.Here.canHappen(
-               Launch.Here.ordinaryInputs(Reach) &&
-               sle(Blocks, MaxGridDims[Product.Axis]) &&
-               sle(Factor, MostThreads) && sgt(Reach, Wraps));
-         });
+  if (Launches.empty())
+    return InLargeGrid;
+  for (LaunchRef Found : Launches) {
+    if (Found.Within->Kind == Entry::Role::Shared)
+      continue;
+    EntryOnArch Values(Kernel, *Found.In, *Found.Within);
+    LaunchOnArch Launch(Values, *Found.What);
+    const Quantity &Blocks = Launch.Grid[Product.Axis];
+    Term Factor = Product.Factor ? Launch.number(*Product.Factor)
+                                 : Launch.Block[Product.Axis].Value;
+    Term Wraps = sle(Blocks.Value, MaxGridDims[Product.Axis]) &&
+                 sle(Factor, MostThreads) && sgt(Blocks.Value * Factor, Limit);
+    if (Launch.Here.canHappen(Wraps && Blocks.FromConstants))
+      return InLargeGrid;
+    if (auto From =
+            leastWrapping(Launch, Wraps, Launch.inputs().in(Blocks.Value));
+        From && fitsGpu(Launch, *From, Out, 0, TypicalSide))
+      return InLargeGrid + ", " + From->text();
+  }
+  return std::nullopt;
 }
+
+} // namespace
 
 /// A 64-bit index shows that the author expects many elements, and a 32-bit
 /// product has wrapped before it is widened.
-static void checkIndexOverflow(const KernelOnArch &Kernel, Findings &Out) {
+static void checkProducts(const KernelOnArch &Kernel, Findings &Out) {
   if (!Kernel.Body)
     return;
-  const std::vector<WidenedProduct> &Products = Kernel.Body->WidenedProducts;
-  // In a 2-D grid each axis spans only one side, so neither product gets near
-  // 2^32.
-  if (!llvm::all_equal(
-          llvm::map_range(Products, std::mem_fn(&WidenedProduct::Axis))))
-    return;
-  for (const WidenedProduct &Product : Products) {
-    if (!canWrap(Kernel, Product))
+  for (const WidenedProduct &Product : Kernel.Body->WidenedProducts) {
+    std::optional<std::string> When = whenItWraps(Kernel, Product, Out);
+    if (!When)
       continue;
     DraftDetails &Found = Out.warn(
         Kernel, "product",
         state("widened",
               "this product is computed in 32 bits and then widened to '{0}'",
               Product.Type),
-        "it wraps in a grid of more than 2^32 threads");
+        "it wraps " + *When);
     Found.Where = Product.Where;
     if (Product.Cast.empty())
       continue;
@@ -74,8 +228,8 @@ static void checkIndexOverflow(const KernelOnArch &Kernel, Findings &Out) {
 
 extern const Check IndexOverflowCheck = {
     .Info = {.Name = "rure-index-overflow",
-             .Summary = "A 32-bit index product that is then widened"},
+             .Summary = "An index, a count or a grid that wraps at 32 bits"},
     .ReadsBodies = true,
-    .OnKernel = checkIndexOverflow};
+    .OnLaunch = checkLaunch, .OnKernel = checkProducts};
 
 } // namespace rure

@@ -43,9 +43,9 @@ static void checkRegisterLimit(LaunchOnArch &Launch, Findings &Out) {
     return;
 
   std::optional<KernelUsage> Other = Kernel.usageOf(Kernel.SecondOpinion);
-  Failure Why{Over->How, FailsOn::SomeDevices,
+  Failure Why = failureOf(*Over, FailsOn::SomeDevices,
               state("threads", "with {0} threads", *Over),
-              explain(Kernel, Allowed, Other)};
+              explain(Kernel, Allowed, Other));
   if (Kernel.Built->CompiledByDriver)
     Why.Assumed.push_back({Approximation::Kind::DriverCompiles});
   if (Other && largestBlock(*Other) >= Over->Value)

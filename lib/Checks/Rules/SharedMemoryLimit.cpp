@@ -47,25 +47,19 @@ static std::optional<Remedy> proposeOptIn(LaunchOnArch &Launch) {
   return Proposal;
 }
 
-/// The most dynamic shared memory that the opt-in, or the launch's own shared
-/// memory mode, lets it have. The architecture has room for \p Most.
-static AttributeValue allowedBytes(LaunchOnArch &Launch, uint64_t Most) {
-  uint64_t Default =
-      defaultDynamicShared(Launch.Arch, Launch.Kernel->staticShared());
-  ValueId Mode = Launch.Facts.Attributes.SharedMode;
-  if (Launch.Here.alwaysHolds(Launch.asks(Mode, Portability::Required)))
-    return {{Launch.number(Default), Launch.Terms.truth(true)}};
-  AttributeValue Allowed =
-      Launch.attribute(FuncAttribute::MaxDynamicShared, Default, Most);
-  Allowed.Best.Value = ite(Launch.asks(Mode, Portability::AsOptedIn),
-                           Allowed.Best.Value, Launch.number(Most))
-                           .simplified();
-  return Allowed;
+/// No GPU that is known has room for more than the largest does.
+static FailsOn scopeOf(const Excess &Over) {
+  return llvm::all_of(architectures(),
+                      [&](const Architecture &Each) {
+                        return Over.Value > Each.sharedPerBlockOptIn();
+                      })
+             ? FailsOn::EveryDevice
+             : FailsOn::SomeDevices;
 }
 
 static void checkOptIn(LaunchOnArch &Launch, uint64_t Most, Findings &Out) {
   auto [Allowed, Call, Refused, IsCertain, MayBeSetElsewhere] =
-      allowedBytes(Launch, Most);
+      Launch.allowedSharedBytes();
   // A launch from the device needs an opt-in, but is not held to its value.
   if (Call && Launch.Facts.Form == LaunchForm::Device)
     return;
@@ -78,11 +72,11 @@ static void checkOptIn(LaunchOnArch &Launch, uint64_t Most, Findings &Out) {
 
   bool FailsAnywhere =
       !Call && !Refused && Over->Value > Launch.Arch.DefaultSharedPerBlock;
-  Failure Why{Over->How,
+  Failure Why = failureOf(*Over,
               FailsAnywhere     ? FailsOn::EveryDevice
               : Call || Refused ? FailsOn::SomeDevices
                                 : scopeOfDeviceCode(Launch),
-              dynamicBytes(*Over), "", Launch.newerAttributes()};
+              dynamicBytes(*Over), "", Launch.newerAttributes());
   bool IsPortable = Launch.Here.alwaysHolds(
       Launch.asks(Launch.Facts.Attributes.SharedMode, Portability::Required));
   if (IsPortable)
@@ -125,10 +119,10 @@ static void checkSharedMemoryLimit(LaunchOnArch &Launch, Findings &Out) {
   if (Over) {
     DraftDetails &Found =
         Out.refuse(Launch, "architecture",
-                   {Over->How, FailsOn::SomeDevices, dynamicBytes(*Over),
+                   failureOf(*Over, scopeOf(*Over), dynamicBytes(*Over),
                     formatv("{0}a block gets at most {1}, even with an opt-in",
                             staticPart(Launch), Limit),
-                    Launch.newerAttributes()});
+                    Launch.newerAttributes()));
     noteSource(Found, "the size", Launch.Site.SharedSource);
     for (unsigned Index : Launch.Facts.EarlierAttributeCalls)
       if (const AttributeCall &Call =
@@ -142,7 +136,7 @@ static void checkSharedMemoryLimit(LaunchOnArch &Launch, Findings &Out) {
 }
 
 static bool lacksSharedMemory(LaunchOnArch &Launch, uint64_t Most) {
-  Term Allowed = allowedBytes(Launch, Most).Best.Value;
+  Term Allowed = Launch.allowedSharedBytes().Best.Value;
   return Launch.Here.above(Launch.SharedBytes, Most) ||
          Launch.Here.alwaysHolds(ugt(Launch.SharedBytes.Value, Allowed));
 }
@@ -173,12 +167,12 @@ static void checkSharedMemoryOptIn(AttributeCallOnArch &Call, Findings &Out) {
   }
   Out.refuse(
       Call, "call",
-      {Over->How, FailsOn::SomeDevices,
+      failureOf(*Over, scopeOf(*Over),
        state("opt-in", "to {0} bytes of dynamic shared memory", *Over),
        Static ? formatv("beside its {0} static bytes{1} there is room for {2}",
                         Static, Kernel->compilerText(), Most)
                     .str()
-              : formatv("a block gets at most {0}", Most).str()},
+              : formatv("a block gets at most {0}", Most).str()),
       {"cannot opt in", "may fail to opt in"});
 }
 

@@ -1,35 +1,46 @@
 #include "../Check.h"
-
-using llvm::formatv;
+#include "../RunTimeSizes.h"
 
 namespace rure {
 
+/// It counts tiles of a run-time size.
+static bool isTiled(LaunchOnArch &Launch, unsigned Axis) {
+  return !Launch.inputs().in(Launch.Grid[Axis].Value).empty() &&
+         Launch.Values.Graph.dependsOn(Launch.Facts.Grid[Axis],
+                                       {Op::UDiv, Op::SDiv, Op::LShr, Op::AShr});
+}
+
+/// A grid that tiles two run-time sizes covers a matrix or an image, whose sides
+/// grow together.
+static uint64_t matrixBytes(LaunchOnArch &Launch, unsigned Axis,
+                            const Witness &From) {
+  bool IsMatrix = isTiled(Launch, Axis) && (isTiled(Launch, (Axis + 1) % 3) ||
+                                            isTiled(Launch, (Axis + 2) % 3));
+  return IsMatrix ? llvm::SaturatingMultiply(From.Value, From.Value) : 0;
+}
+
 /// A run-time size in y or z works until an input passes 65,535.
 static void checkUnboundedGrid(LaunchOnArch &Launch, Findings &Out) {
-  for (unsigned Axis : {1, 2}) {
-    const Quantity &Extent = Launch.Grid[Axis];
-    // A bound that is too high belongs to rure-grid-size.
-    if (!Launch.Here.canHappen(
-            Launch.Here.ordinaryInputs(Extent.Value) &&
-            ugt(Extent.Value, Launch.Arch.MaxGridDims[Axis]) &&
-            ult(Extent.Value, Launch.Arch.MaxGridDims[0])) ||
-        Launch.Here.above(Extent, Launch.Arch.MaxGridDims[Axis]))
+  if (Launch.Facts.At.Handling == OnFailure::Recovers)
+    return;
+  for (unsigned Axis = 0; Axis != 3; ++Axis) {
+    SizeLimit Limit = gridLimit(Launch, Axis);
+    // The data of 2^31 whole warps fit no GPU, so spare the search.
+    if (Limit.Amount.FromConstants.isTrue() ||
+        (Axis == 0 && constantOf(Launch.Threads.Value) >= Launch.Arch.WarpSize))
       continue;
-    noteSource(
-        Out.warn(Launch, axisName(Axis),
-                 state("unbounded",
-                       "nothing bounds the {0} extent of the grid of {1}",
-                       axisName(Axis), Launch.Kernel),
-                 formatv("the launch fails above {0} blocks",
-                         Launch.Arch.MaxGridDims[Axis])),
-        "the grid", Launch.Site.GridSource);
+    if (std::optional<Witness> From =
+            leastPast(Limit, Launch.inputs(), Launch.Here);
+        From && fitsGpu(Launch, *From, Out, matrixBytes(Launch, Axis, *From)))
+      reportUnbounded(Launch, Out, axisName(Axis), Limit, *From,
+                      Launch.Site.Guard ? Launch.Site.Guard->Grid[Axis] : "");
   }
 }
 
 extern const Check UnboundedGridCheck = {
     .Info = {.Name = "rure-unbounded-grid",
-             .Summary = "A run-time y or z extent with no bound",
-             .OnByDefault = false},
+             .Summary = "The input from which a grid is too large",
+             .Options = DeviceMemoryOption},
     .OnLaunch = checkUnboundedGrid};
 
 } // namespace rure

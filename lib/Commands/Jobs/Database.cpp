@@ -2,6 +2,7 @@
 // are wanted become jobs, since that may run their compiler.
 
 #include "Ask.h"
+#include "BuildSystems.h"
 
 #include "rure/Commands/Commands.h"
 #include "rure/Support/Input.h"
@@ -25,12 +26,32 @@ bool isHeader(StringRef File) {
       sys::path::extension(File).lower());
 }
 
-Expected<json::Array> loadEntries(StringRef Path) {
+Expected<std::string> commandsOf(StringRef Path, StringRef ToolkitRoot) {
+  if (Path.ends_with(".ninja") && sys::fs::exists(Path))
+    return commandsOfNinja(Path);
+  if (Path.ends_with(".py") && sys::fs::exists(Path))
+    return commandsOfSetup(Path, ToolkitRoot);
   Expected<std::unique_ptr<MemoryBuffer>> File = readFile(Path, DatabaseLimit);
   if (!File)
     return createStringError("cannot read the compile database: " +
                              toString(File.takeError()));
-  Expected<json::Value> Root = parseJson(decodeText((*File)->getBuffer()));
+  return decodeText((*File)->getBuffer());
+}
+
+/// The file that \p Given stands for. A setup.py is run, so it must be named.
+std::string databaseAt(const std::string &Given) {
+  if (sys::fs::exists(Given) && !sys::fs::is_directory(Given))
+    return Given;
+  std::string Json = absolutePath(Given, "compile_commands.json"),
+              Ninja = absolutePath(Given, "build.ninja");
+  return !sys::fs::exists(Json) && sys::fs::exists(Ninja) ? Ninja : Json;
+}
+
+Expected<json::Array> loadEntries(StringRef Path, StringRef ToolkitRoot) {
+  Expected<std::string> Text = commandsOf(Path, ToolkitRoot);
+  if (!Text)
+    return Text.takeError();
+  Expected<json::Value> Root = parseJson(*Text);
   if (!Root)
     return createStringError(
         "'" + Path + "' is not valid JSON: " + toString(Root.takeError()));
@@ -186,10 +207,8 @@ Expected<DatabaseJobs> jobsFromDatabase(StringRef BuildDir,
                                         StringRef ToolkitRoot,
                                         ArrayRef<std::string> FlagsBefore) {
   std::string Here = realPath(".");
-  SmallString<128> Path(absolutePath(Here, BuildDir));
-  if (sys::fs::is_directory(Path) || !sys::fs::exists(Path))
-    sys::path::append(Path, "compile_commands.json");
-  Expected<json::Array> Entries = loadEntries(Path);
+  std::string Path = databaseAt(absolutePath(Here, BuildDir));
+  Expected<json::Array> Entries = loadEntries(Path, ToolkitRoot);
   if (!Entries)
     return Entries.takeError();
 
@@ -201,7 +220,7 @@ Expected<DatabaseJobs> jobsFromDatabase(StringRef BuildDir,
                           readResponseFile, FlagsBefore));
     else if (Files.empty())
       Known.Found.Unread.push_back(
-          {std::string(Path), "entry " + utostr(Index + 1) + " names no file"});
+          {Path, "entry " + utostr(Index + 1) + " names no file"});
   }
   if (Files.empty())
     Known.takeAll();

@@ -11,7 +11,10 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -23,18 +26,21 @@ constexpr llvm::StringLiteral PluginName = "rure-dialect";
 /// What nvcc accepts, and clang reports but recovers from with a sound AST.
 constexpr diag::kind ToleratedErrors[] = {
     diag::err_asm_invalid_escape,
+    diag::err_asm_invalid_operand_number,
     diag::err_deduction_guide_target_attr,
     diag::err_pragma_loop_compatibility,
     diag::err_pragma_loop_precedes_nonloop,
     diag::err_switch_into_protected_scope,
 };
 
-/// clang discards a deduction guide that is only __host__ or only __device__,
-/// and would then deduce another type than nvcc does.
-class GuideKeeper : public ASTMutationListener {
+class DeclarationWatcher : public ASTMutationListener {
   void AddedVisibleDecl(const DeclContext *, const Decl *Added) override {
     auto *Declaration = const_cast<Decl *>(Added);
     FunctionDecl *Guide = Declaration->getAsFunction();
+    if (const auto *Function = dyn_cast<FunctionDecl>(Added))
+      preferUsersOperator(*Function);
+    // clang discards a deduction guide that is only __host__ or only __device__,
+    // and would then deduce another type than nvcc does.
     if (isa_and_present<CXXDeductionGuideDecl>(Guide) &&
         Guide->hasAttr<CUDAHostAttr>() != Guide->hasAttr<CUDADeviceAttr>()) {
       Guide->setInvalidDecl(false);
@@ -43,13 +49,27 @@ class GuideKeeper : public ASTMutationListener {
   }
 };
 
+/// As it is compiled, not as a template.
+bool isDeviceCode(const FunctionDecl &Function) {
+  const auto *Device = Function.getAttr<CUDADeviceAttr>();
+  return !Function.isTemplated() && ((Device && !Device->isImplicit()) ||
+                                     Function.hasAttr<CUDAGlobalAttr>());
+}
+
 class AstRewriter : public SemaConsumer, DynamicRecursiveASTVisitor {
 public:
-  explicit AstRewriter(ASTContext &Context) : Context(Context) {}
+  AstRewriter(ASTContext &Context, std::vector<std::string> Skipped) : Context(Context), Skipped(std::move(Skipped)) {}
 
-  ASTMutationListener *GetASTMutationListener() override { return &Guides; }
+  ASTMutationListener *GetASTMutationListener() override { return &Watcher; }
   void InitializeSema(Sema &Actions) override {
-    letUserReplaceTypedefs(Actions);
+    Preprocessor &Macros = Actions.getPreprocessor();
+    Macros.setTokenWatcher([Typedefs = letUserReplaceTypedefs(Actions),
+                            Keywords = supplyTemplateKeywords(Macros)](
+                               const Token &Next) {
+      if (Typedefs)
+        Typedefs(Next);
+      Keywords(Next);
+    });
   }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *Declaration : Group)
@@ -58,7 +78,7 @@ public:
   }
   bool shouldSkipFunctionBody(Decl *Declaration) override {
     const FunctionDecl *Function = Declaration->getAsFunction();
-    return Function && isIrrelevantBody(*Function);
+    return Function && (isIrrelevantBody(*Function) || (!Skipped.empty() && llvm::is_contained(Skipped, keyOf(*Function))));
   }
   /// What comes from a precompiled header has been rewritten.
   void HandleInterestingDecl(DeclGroupRef) override {}
@@ -68,10 +88,13 @@ public:
 
 private:
   bool TraverseDecl(Decl *Declaration) override {
-    // Walking the standard library and CCCL would slow every parse.
-    if (isa_and_present<FunctionDecl>(Declaration) &&
-        Context.getSourceManager().isInSystemHeader(Declaration->getLocation()))
+    const auto *Function = dyn_cast_if_present<FunctionDecl>(Declaration);
+    // Walking the standard library and all of CCCL would slow every parse.
+    if (Function && !isDeviceCode(*Function) &&
+        Context.getSourceManager().isInSystemHeader(Function->getLocation()))
       return true;
+    llvm::SaveAndRestore Inside(
+        InTemplate, Function ? Function->isTemplated() : InTemplate);
     return DynamicRecursiveASTVisitor::TraverseDecl(Declaration);
   }
   bool VisitVarDecl(VarDecl *Variable) override {
@@ -80,24 +103,31 @@ private:
   }
   bool VisitGCCAsmStmt(GCCAsmStmt *Asm) override {
     escapeRegisterNames(*Asm, Context);
+    if (!InTemplate && Context.getLangOpts().CUDAIsDevice)
+      checkOperandNumbers(*Asm, Context);
     return true;
   }
 
   ASTContext &Context;
-  GuideKeeper Guides;
+  std::vector<std::string> Skipped;
+  DeclarationWatcher Watcher;
+  bool InTemplate = false;
 };
 
 /// A plugin is how a consumer gets in front of an action's own.
 class AstRewriterPlugin : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<AstRewriter>(Compiler.getASTContext());
+    return std::make_unique<AstRewriter>(Compiler.getASTContext(), Skipped);
   }
   bool ParseArgs(const CompilerInstance &,
-                 const std::vector<std::string> &) override {
+                 const std::vector<std::string> &Arguments) override {
+    Skipped = Arguments;
     return true;
   }
   ActionType getActionType() override { return CmdlineBeforeMainAction; }
+
+  std::vector<std::string> Skipped;
 };
 
 const FrontendPluginRegistry::Add<AstRewriterPlugin>
@@ -124,6 +154,10 @@ void onPreprocessor(CompilerInstance &Compiler,
       std::make_shared<PreprocessorHook>(std::move(Attach)));
 }
 
+void skipFunctions(CompilerInstance &Compiler, ArrayRef<std::string> Keys) {
+  Compiler.getFrontendOpts().PluginArgs[PluginName.str()] = Keys;
+}
+
 void installBridges(CompilerInstance &Compiler) {
   for (diag::kind Error : ToleratedErrors)
     Compiler.getDiagnostics().setSeverity(Error, diag::Severity::Ignored, {});
@@ -134,6 +168,7 @@ void installBridges(CompilerInstance &Compiler) {
   Compiler.getFrontendOpts().SkipFunctionBodies = true;
   onPreprocessor(Compiler, [&Compiler](Preprocessor &Macros) {
     hideNvccFromVendorHeaders(Macros);
+    rewritePragmaMacros(Macros);
     delayLibraryTemplates(Macros, Compiler.getLangOpts());
   });
 }

@@ -13,7 +13,9 @@ class LangOptions;
 class ASTContext;
 class Preprocessor;
 class Sema;
+class SourceLocation;
 class TagDecl;
+class Token;
 class VarDecl;
 } // namespace clang
 
@@ -48,8 +50,37 @@ void finishSharedVariable(clang::VarDecl &Variable);
 /// Turns "%laneid" into the "%%laneid" that clang wants beside operands.
 void escapeRegisterNames(clang::GCCAsmStmt &Asm, clang::ASTContext &Context);
 
+/// Reports an operand that \p Asm lacks. clang would do so even in a template
+/// that nothing instantiates.
+void checkOperandNumbers(const clang::GCCAsmStmt &Asm,
+                         clang::ASTContext &Context);
+
+/// Sees each token on its way to the parser.
+using TokenWatcher = std::function<void(const clang::Token &)>;
+
 /// In NVRTC source, lets the user's typedefs replace those of the C library.
-void letUserReplaceTypedefs(clang::Sema &Actions);
+/// Empty for any other source.
+TokenWatcher letUserReplaceTypedefs(clang::Sema &Actions);
+
+/// Puts "template" before the name of a member template that is called.
+TokenWatcher supplyTemplateKeywords(clang::Preprocessor &Macros);
+
+/// Makes a macro whose body is "#pragma ..." give that pragma.
+void rewritePragmaMacros(clang::Preprocessor &Macros);
+
+/// Lets \p Operator win where it ties with a built-in one. Leaves any other
+/// function as it is.
+void preferUsersOperator(const clang::FunctionDecl &Operator);
+
+/// The definition, as it is written, that holds the error now being reported at
+/// \p Where. Null for none.
+const clang::FunctionDecl *functionWithError(clang::Sema &Actions,
+                                             clang::SourceLocation Where);
+/// A DefinitionKey.
+std::string keyOf(const clang::FunctionDecl &Function);
+/// Leaves the bodies with these keys unparsed.
+void skipFunctions(clang::CompilerInstance &Compiler,
+                   llvm::ArrayRef<std::string> Keys);
 
 /// Gives the members of a __rure_lambda<T> their values. Leaves any other
 /// class as it is.

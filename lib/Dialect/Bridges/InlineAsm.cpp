@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -42,6 +43,18 @@ void escapeRegisterNames(GCCAsmStmt &Asm, ASTContext &Context) {
       Context, Text, Written->getKind(), /*Pascal=*/false,
       Context.getStringLiteralArrayType(Context.CharTy, Text.size()),
       Written->getBeginLoc()));
+}
+
+void checkOperandNumbers(const GCCAsmStmt &Asm, ASTContext &Context) {
+  SmallVector<GCCAsmStmt::AsmStringPiece> Pieces;
+  unsigned Offset = 0;
+  DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
+  if (Asm.AnalyzeAsmString(Pieces, Context, Offset) ==
+      diag::err_asm_invalid_operand_number)
+    Diagnostics.Report(Asm.getAsmLoc(),
+                       Diagnostics.getCustomDiagID(
+                           DiagnosticsEngine::Error,
+                           "invalid operand number in inline asm string"));
 }
 
 } // namespace rure

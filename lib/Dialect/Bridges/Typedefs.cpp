@@ -51,14 +51,15 @@ private:
 
 } // namespace
 
-void letUserReplaceTypedefs(Sema &Actions) {
+TokenWatcher letUserReplaceTypedefs(Sema &Actions) {
   Preprocessor &Macros = Actions.getPreprocessor();
   // A precompiled header takes the command's macros out of the options.
   if (Macros.isMacroDefined("__RURE_NVRTC__") ||
       llvm::is_contained(
           llvm::make_first_range(Macros.getPreprocessorOpts().Macros),
           "__RURE_NVRTC__=1"))
-    Macros.setTokenWatcher(TypedefWatcher(Actions));
+    return TypedefWatcher(Actions);
+  return nullptr;
 }
 
 } // namespace rure

@@ -40,3 +40,4 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = 1, size_t, void *);
 #include "rure_host_math.h"
 #include "rure_intrinsics.h"
 #include "rure_lambda_traits.h"
+#include "rure_operators.h"

@@ -53,11 +53,33 @@ void writeAttributes(json::OStream &J, const KernelPlan &Planned,
   });
 }
 
+void writeInputBound(json::OStream &J, const InputBound &Bound) {
+  J.attribute("name", text(Bound.Name));
+  J.attribute("min", Bound.Least);
+  J.attribute("max", Bound.Most);
+  J.attribute("limit", textOrNull(Bound.Limit));
+  J.attributeObject("with", [&] {
+    for (const auto &[Name, Value] : Bound.With)
+      J.attribute(Name, Value);
+  });
+}
+
+void writeContract(json::OStream &J, const Contract &Valid) {
+  J.attribute("satisfiable", !Valid.NeverHolds);
+  J.attribute("complete", Valid.IsComplete);
+  J.attributeArray("inputs", [&] {
+    for (const InputBound &Bound : Valid.Bounds)
+      J.object([&] { writeInputBound(J, Bound); });
+  });
+}
+
 void writeLaunch(json::OStream &J, const KernelPlan &Planned,
                  const PlannedLaunch &Launch) {
   writeLocation(J, Launch.Launch.Where);
   J.attribute("blockSize", Launch.Launch.BlockSize);
   J.attribute("dynamicSharedBytes", Launch.Launch.DynamicSharedBytes);
+  J.attributeObject("contract",
+                    [&] { writeContract(J, Launch.Launch.ValidFor); });
   if (Launch.Point)
     writeAttributes(J, Planned, *Launch.Point);
 }

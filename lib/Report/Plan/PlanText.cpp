@@ -97,6 +97,8 @@ void writeLaunch(raw_ostream &OS, const PlannedLaunch &Planned) {
     writePointText(OS, *Planned.Point);
   }
   OS << '\n';
+  if (std::string Valid = Launch.ValidFor.text(); !Valid.empty())
+    OS << "    valid for " << printable(Valid) << '\n';
 }
 
 void writeKernel(raw_ostream &OS, const KernelPlan &Planned) {

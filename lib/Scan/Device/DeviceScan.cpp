@@ -64,10 +64,13 @@ std::vector<StackVariable> leftInMemory(Function &Kernel,
 } // namespace
 
 DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
-                       const SourceRoles &Roles) {
+                       const SourceRoles &Roles, ArrayRef<const clang::FunctionDecl *> Instantiated) {
   Locator Where(Context.getSourceManager(), Context.getLangOpts(), Roles);
   KernelFinder Finder(Where);
   Finder.walk(Context);
+  for (const clang::FunctionDecl *Each : Instantiated)
+    if (isKernel(*Each))
+      Finder.Kernels.insert(Each);
   std::unique_ptr<clang::MangleContext> Mangler(Context.createMangleContext());
   KernelSourceReader Sources(Where);
 
@@ -90,7 +93,7 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
     Body.WidenedProducts = std::move(Source.Products);
     readKernelCode(*Code, Where, Body);
   }
-  // The rest are libraries' kernels, which the user's code may launch.
+  // The rest are plain functions in system headers, which the user's code may launch.
   for (auto &[Symbol, Code] : Compiled) {
     if (Code->getCallingConv() != CallingConv::PTX_Kernel)
       continue;
@@ -98,7 +101,7 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
     Body.Symbol = Symbol;
     readKernelCode(*Code, Where, Body);
     if (!Body.SharedAccesses.empty() || !Body.GridBarriers.empty() ||
-        !Body.IndexLimits.empty())
+        !Body.IndexLimits.empty() || !Body.StridedOffsets.empty())
       Facts.Kernels.push_back(std::move(Body));
   }
   std::ranges::sort(Facts.Kernels, {}, &KernelBody::Symbol);

@@ -1,6 +1,7 @@
 #include "KernelCode.h"
 
 #include "DeviceValueReader.h"
+#include "StridedOffsets.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,7 +16,7 @@ namespace rure {
 namespace {
 
 /// An unrolled kernel has thousands, and the first ones tell as much.
-constexpr size_t MostSharedAccesses = 24;
+constexpr size_t MostSharedAccesses = 24, MostStridedOffsets = 6;
 constexpr unsigned SharedAddressSpace = 3;
 
 /// The trap that a grid barrier runs into when the launch was not cooperative.
@@ -74,10 +75,10 @@ public:
           readLimit(*Compare);
         else if (isGridBarrier(Inst))
           readBarrier(Inst);
-        for (unsigned Axis = 0; Axis != 3; ++Axis) {
+        else if (auto *Element = dyn_cast<GetElementPtrInst>(&Inst))
+          readOffsets(*Element);
+        for (unsigned Axis = 0; Axis != 3; ++Axis)
           Body.IndexesByBlockSize |= isBlockOffset(&Inst, Axis);
-          Body.ReadsGridSize |= isRegister(&Inst, Op::GridDim, Axis);
-        }
         if (assemblyOf(&Inst).contains("exit;"))
           Running = Body.Values.input(1);
       }
@@ -141,6 +142,24 @@ private:
     return Sum;
   }
 
+  void readOffsets(GetElementPtrInst &Address) {
+    if (Products.size() == MostStridedOffsets)
+      return;
+    for (const NarrowOffset &Found : stridedOffsetsOf(Address)) {
+      std::optional<Location> At = locationOf(*Found.Product);
+      if (!At || Products.size() == MostStridedOffsets ||
+          !Products.insert(Found.Product).second)
+        continue;
+      ValueId Offset = Reader.read(Found.Offset);
+      // What a loop adds is small beside the product.
+      if (Body.Values.dependsOn(Offset, Op::Unknown))
+        Offset = Reader.read(Found.Product);
+      Body.StridedOffsets.push_back({*At, guardOf(Address), Offset,
+                                     Found.IsSigned,
+                                     unsigned(Found.ElementBytes)});
+    }
+  }
+
   void readBarrier(Instruction &Inst) {
     std::optional<Location> At = locationOf(Inst);
     if (At && none_of(Body.GridBarriers, [&](const GridBarrier &Known) {
@@ -181,6 +200,7 @@ private:
   Locator &Where;
   KernelBody &Body;
   DeviceValueReader Reader;
+  SmallPtrSet<const Instruction *, 8> Products;
   /// After assembly that may end the thread: that it has not.
   std::optional<ValueId> Running;
 };

@@ -10,12 +10,13 @@ namespace rure {
 
 Catalog::Catalog(ASTContext &Context, Locator &Where, HostFacts &Facts)
     : Facts(Facts), Where(Where),
-      Mangler(Context.createMangleContext(Context.getAuxTargetInfo())) {}
+      Mangler(Context.createMangleContext(Context.getAuxTargetInfo())), Bounds(Context) {}
 
 unsigned Catalog::kernel(const FunctionDecl &Function) {
   auto [Known, IsNew] = ByDeclaration.try_emplace(Function.getCanonicalDecl());
   if (IsNew) {
     Kernel Found = describeKernel(Function, *Mangler, Where);
+    Found.FixedBound = Bounds.of(Function);
     Known->second = kernelNamed(Found.Symbol);
     Facts.Kernels[Known->second] = std::move(Found);
   }

@@ -4,6 +4,7 @@
 #define RURE_LIB_SCAN_HOST_CATALOG_H
 
 #include "../Locator.h"
+#include "FixedBounds.h"
 
 #include "clang/AST/Decl.h"
 #include "clang/AST/Mangle.h"
@@ -29,6 +30,7 @@ public:
 private:
   Locator &Where;
   std::unique_ptr<clang::MangleContext> Mangler;
+  FixedBounds Bounds;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> ByDeclaration;
   llvm::StringMap<unsigned> BySymbol;
   std::map<Location, LaunchSite> Described;

@@ -36,6 +36,15 @@ static bool asksArchitecture(const Instruction &Inst) {
   return Attribute && tellsArchitecture(Attribute->getZExtValue());
 }
 
+/// clang says so of __cxa_throw and its kin only where it calls them.
+static bool neverReturns(const Function &Code) {
+  return Code.doesNotReturn() || any_of(Code.users(), [&](const User *By) {
+           const auto *Call = dyn_cast<CallBase>(By);
+           return Call && Call->getCalledFunction() == &Code &&
+                  Call->doesNotReturn();
+         });
+}
+
 static bool isShapedLikeGate(HostModule &Host, const Function &Code) {
   // C libraries give a status, and do not end the program.
   bool IsExternal = Host.isExternal(Code) ||
@@ -61,7 +70,7 @@ bool DeviceGates::mayBeExternalGate(const CallBase &Call) const {
   auto IsStatus = [&](const Value *Passed) {
     const auto *From = dyn_cast<CallBase>(Passed);
     const Function *Callee = From ? From->getCalledFunction() : nullptr;
-    return Callee && !From->doesNotAccessMemory() &&
+    return Callee && !From->onlyReadsMemory() &&
            (isModel(*Callee) || File.Host.isCuda(*Callee));
   };
   return Call.getCalledFunction() && none_of(Call.args(), IsStatus) &&
@@ -73,8 +82,7 @@ DeviceGates::DeviceGates(HostContext &File)
       MayExit(functionsReaching(File.Host.code(),
                                 [&](const Function &Code) {
                                   return File.Host.isExternal(Code) ||
-                                         Code.doesNotReturn() ||
-                                         Code.getName() == "__cxa_throw";
+                                         neverReturns(Code);
                                 })),
       AsksDevice(functionsReaching(File.Host.code(),
                                    [](const Function &Code) {

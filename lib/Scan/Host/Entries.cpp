@@ -7,6 +7,8 @@
 #include "HostModule.h"
 #include "Markers.h"
 #include "Recovery.h"
+#include "RoundUps.h"
+#include "SourceNames.h"
 
 #include "clang/AST/DeclCXX.h"
 #include "llvm/IR/InstIterator.h"
@@ -20,9 +22,9 @@ using Guess = Approximation::Kind;
 
 /// What the readers of all entries of a file share.
 struct FileContext : HostContext {
-  FileContext(HostModule &Host, Locator &Where, Catalog &Known,
+  FileContext(HostModule &Host, SourceNames &Names, Catalog &Known,
               ArrayRef<std::string> Followed)
-      : HostContext(Host, Where, Known), Followed(Followed), Gates(*this),
+      : HostContext(Host, Names.Where, Known), Names(Names), Followed(Followed), Gates(*this),
         Callbacks(*this), MayChangeState(mayChangeRuntimeState(Host)),
         StatusReaders(functionsReaching(
             Host.code(),
@@ -41,6 +43,7 @@ struct FileContext : HostContext {
                   [&](StringRef Name) { return asCallOf(&Inst, Name); });
   }
 
+  SourceNames &Names;
   ArrayRef<std::string> Followed;
   DeviceGates Gates;
   HiddenCallers Callbacks;
@@ -60,7 +63,7 @@ public:
   EntryReader(Function &Code, FileContext &File, Entry &Result)
       : Code(Code), File(File), Result(Result), Graph(Result.Values),
         Reader(Code, Graph, File), Order(Reader.blocks(), File.MayChangeState),
-        Recovery(Reader, Order, File.Launchers) {}
+        Recovery(Reader, Order, File.Launchers), Names(Code, File.Names, Reader) {}
 
   void read() {
     std::optional<Approximation> Called = File.Callbacks.guessAtCallOf(Code);
@@ -91,6 +94,10 @@ public:
         Arguments = Call;
       else if (asCallOf(Call, marker::Launch))
         readLaunch(*Call, std::exchange(Arguments, nullptr));
+      else if (asCallOf(Call, marker::Pointer) &&
+               !isa<Constant>(Call->getArgOperand(0)))
+        Result.Allocations.push_back(Reader.read(Call->getArgOperand(0)));
+    Result.Inputs = std::move(Reader.Inputs.Found);
   }
 
 private:
@@ -101,13 +108,14 @@ private:
     Reader.markRelatedValues(At.Guard);
     if (At.FirstGuard != At.Guard)
       Reader.markRelatedValues(At.FirstGuard);
+    At.TestedElsewhere = Reader.Inputs.testedElsewhere(Guard);
     At.MayStopIn.clear();
     SmallPtrSet<Value *, 4> Named;
     for (CallBase *Gate : ExternalGates)
       if (Gate != &Call && Paths.mayPrecede(*Gate, Call) &&
           Named.insert(Gate->getCalledOperand()).second)
         At.MayStopIn.push_back({Guess::MayNotReturn, Reader.locationOf(*Gate),
-                                Gate->getCalledOperand()->getName().str()});
+                                {Gate->getCalledOperand()->getName().str()}});
   }
 
   ValueId guardOf(CallBase &Call) {
@@ -155,8 +163,10 @@ private:
       return;
     setGuard(*At, Call, guardOf(Call));
     At->Handling = Recovery.of(Call).What;
+    ArgumentValues Passed = argumentsOf(Call);
+    At->Names = Names.namesAt(Call, to_vector(make_second_range(Passed)));
     Result.Calls.push_back(
-        {*At, Call.getCalledFunction()->getName().str(), argumentsOf(Call)});
+        {*At, Call.getCalledFunction()->getName().str(), std::move(Passed)});
   }
 
   void readAttributeCall(CallBase &Call) {
@@ -166,10 +176,14 @@ private:
     if (auto *Attribute = dyn_cast<ConstantInt>(Call.getArgOperand(1)))
       Found.Attribute = static_cast<FuncAttribute>(Attribute->getZExtValue());
     Found.Value = Reader.read(Call.getArgOperand(2));
-    // Trying an opt-in is the usual way to learn whether the device has room.
-    if (!Call.use_empty())
-      Found.At.Handling =
-          std::max(OnFailure::MayRecover, Recovery.of(Call).What);
+    Found.At.Names = Names.namesAt(Call, Found.Value);
+    if (!Call.use_empty()) {
+      RecoveryReader::Handling Failed = Recovery.of(Call);
+      Found.At.Handling = Failed.What;
+      // With no launch at stake, it is a way to learn whether there is room.
+      if (!Failed.SkipsLaunch)
+        Found.At.Handling = std::max(Failed.What, OnFailure::MayRecover);
+    }
     for (const KernelChoice &Choice : kernelsOf(Call)) {
       Found.Kernel = Choice.Kernel;
       setGuard(Found.At, Call, Choice.Guard);
@@ -192,6 +206,9 @@ private:
 
   void readLaunch(CallBase &Call, CallBase *Arguments) {
     std::optional<Step> At = File.Where.chain(Call.getDebugLoc());
+    // A library's inline function is here only because the program uses it.
+    if (!At && Call.getDebugLoc() && Code.isDiscardableIfUnused())
+      At.emplace().Where = File.Where.of(*Call.getDebugLoc());
     if (!At)
       return;
     Launch Found;
@@ -212,7 +229,7 @@ private:
     Found.OnDefaultStream =
         isa<ConstantPointerNull>(Call.getArgOperand(marker::Stream));
     Found.StatusRead = isStatusRead(Call);
-    auto [Handling, IsReturned] = Recovery.of(Call);
+    auto [Handling, IsReturned, SkipsLaunch] = Recovery.of(Call);
     Found.At.Handling = Handling;
     Found.StatusReturned = IsReturned;
     auto [Earlier, Latest] =
@@ -227,13 +244,19 @@ private:
       Id = Graph.assuming(Guard, Id);
     for (ValueId *Id : Found.configuration())
       *Id = Graph.assuming(Guard, *Id);
+    std::vector<ValueId> Used = std::as_const(Found).configuration();
+    append_range(Used, make_second_range(Found.Arguments));
+    Found.At.Names = Names.namesAt(Call, Used);
+    Found.RoundUps = roundUpsOfGrid(Call, Reader);
+    // Where a failure ends the loop, each iteration must work.
+    bool IsJudgedAlone = !Call.use_empty() && Handling == OnFailure::Fails;
     for (const KernelChoice &Choice : kernelsOf(Call)) {
       Found.Kernel = Choice.Kernel;
       setGuard(Found.At, Call, Choice.Guard);
       auto [Known, IsNew] = Copies.try_emplace(
           {Call.getDebugLoc().get(), Choice.Kernel, Handling},
           Result.Launches.size());
-      if (IsNew)
+      if (IsNew || IsJudgedAlone)
         Result.Launches.push_back(Found);
       else
         mergeIterations(Result.Launches[Known->second], Found);
@@ -258,6 +281,8 @@ private:
         if (Other == Position)
           Merge(Common.emplace_back(Position, Old).second, New);
     Into.Arguments = std::move(Common);
+    append_range(Into.At.Names, Next.At.Names);
+    append_range(Into.At.TestedElsewhere, Next.At.TestedElsewhere);
     Into.Executes = std::max(Into.Executes, Next.Executes);
     if (Into.LatestAttributeCalls != Next.LatestAttributeCalls)
       Into.LatestAttributeCalls.clear();
@@ -287,6 +312,7 @@ private:
   HostValueReader Reader;
   Timeline Order;
   RecoveryReader Recovery;
+  NameReader Names;
   /// That the function is called, and no earlier call has ended the program.
   DenseMap<CallBase *, ValueId> Running;
   std::vector<CallBase *> ExternalGates;
@@ -319,9 +345,9 @@ void describeExports(FileContext &File) {
 } // namespace
 
 void readEntries(HostModule &Host, const FunctionSet &Folded,
-                 ArrayRef<std::string> Followed, Locator &Where,
+                 ArrayRef<std::string> Followed, SourceNames &Names,
                  Catalog &Known) {
-  FileContext File(Host, Where, Known, Followed);
+  FileContext File(Host, Names, Known, Followed);
   describeExports(File);
   for (Function &Code : Host.code()) {
     // One that is left only to be compared with is in its callers' entries.

@@ -9,11 +9,12 @@
 namespace rure {
 
 class HostModule;
+class SourceNames;
 
 /// Adds an entry to the catalog's facts for each function that holds any.
 /// \p Folded is what foldLaunches returned.
 void readEntries(HostModule &Host, const FunctionSet &Folded,
-                 llvm::ArrayRef<std::string> Followed, Locator &Where,
+                 llvm::ArrayRef<std::string> Followed, SourceNames &Names,
                  Catalog &Known);
 
 } // namespace rure

@@ -1,11 +1,15 @@
 #include "Folding.h"
 
 #include "Addresses.h"
+#include "ApplyModels.h"
 #include "Globals.h"
 #include "HostModule.h"
 #include "Markers.h"
 #include "Simplifier.h"
+#include "SourceNames.h"
 
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -29,8 +33,8 @@ constexpr unsigned MostPasses = 6;
 
 class Inliner {
 public:
-  Inliner(HostModule &Host, const FunctionSet &Launchers)
-      : Optimiser(Host, Launchers), Launchers(Launchers),
+  Inliner(HostModule &Host, SourceNames &Names, const FunctionSet &Launchers)
+      : Optimiser(Host, Launchers), Host(Host), Names(Names), Launchers(Launchers),
         AsksDevice(functionsReaching(Host.code(), [](const Function &Code) {
           return Code.getName() == marker::Device;
         })) {}
@@ -38,6 +42,7 @@ public:
   void fold(Function &Code, unsigned Depth) {
     if (Code.isDeclaration() || !Started.insert(&Code).second)
       return;
+    Names.label(Code);
     inlineCalls(Code, Depth);
     for (unsigned Pass = 1;; ++Pass) {
       Optimiser.simplify(Code);
@@ -95,11 +100,20 @@ private:
     });
   }
 
+  /// The call then stays, and is read as an input.
+  bool asksCallersContainer(CallBase &Call) {
+    if (!Host.hasRole(*Call.getCalledFunction(),
+                      FunctionModel::Role::Container))
+      return false;
+    const Value *Object = getUnderlyingObject(Call.getArgOperand(0));
+    return isa<Argument, LoadInst>(Object);
+  }
+
   bool inlineCalls(Function &Code, unsigned Depth) {
     std::vector<CallBase *> Calls;
     for (Instruction &Inst : instructions(Code))
       if (auto *Call = dyn_cast<CallBase>(&Inst);
-          Call && Call->getCalledFunction())
+          Call && Call->getCalledFunction() && !asksCallersContainer(*Call))
         Calls.push_back(Call);
 
     bool Changed = false;
@@ -124,6 +138,8 @@ private:
     return Changed;
   }
 
+  HostModule &Host;
+  SourceNames &Names;
   const FunctionSet &Launchers;
   FunctionSet AsksDevice, Started;
   DenseMap<const Function *, unsigned> Sizes;
@@ -141,7 +157,7 @@ void removeFoldedFunctions(Module &Code, const FunctionSet &Inlined) {
 
 } // namespace
 
-FunctionSet foldLaunches(HostModule &Host, ArrayRef<std::string> Followed) {
+FunctionSet foldLaunches(HostModule &Host, SourceNames &Names, ArrayRef<std::string> Followed) {
   Module &Code = Host.code();
   // With no native integers, SimplifyCFG leaves the cases of a switch as they
   // are written, and does not turn them into counts of bits.
@@ -155,7 +171,10 @@ FunctionSet foldLaunches(HostModule &Host, ArrayRef<std::string> Followed) {
   });
 
   markUnwrittenVariables(Code);
-  Inliner Folding(Host, Launchers);
+  Inliner Folding(Host, Names, Launchers);
+  // A handler may be there to recover from just such a refusal.
+  if (!Folding.Optimiser.catchesAndLaunches())
+    skipPrechecks(Host);
   for (Function &Launcher : Code)
     if (Launchers.contains(&Launcher) && !isModel(Launcher))
       Folding.fold(Launcher, 0);

@@ -8,12 +8,13 @@
 namespace rure {
 
 class HostModule;
+class SourceNames;
 
 /// Inlines the functions that lead to a marker or to a call of one of
 /// \p Followed, and the small helpers that they use, from the callees up, and
 /// simplifies each. Those that nothing can call any more are removed.
 /// Returns the functions whose calls in this file were all folded.
-FunctionSet foldLaunches(HostModule &Host,
+FunctionSet foldLaunches(HostModule &Host, SourceNames &Names,
                          llvm::ArrayRef<std::string> Followed);
 
 } // namespace rure

@@ -74,13 +74,27 @@ std::vector<Function *> functionsUsing(GlobalVariable &Variable) {
   return {Found.begin(), Found.end()};
 }
 
+std::optional<uint64_t> periodOf(const GlobalVariable &Variable) {
+  Type *Whole = Variable.getValueType();
+  if (!Whole->isArrayTy() || !Variable.hasDefinitiveInitializer() ||
+      !Variable.getInitializer()->isNullValue() ||
+      none_of(Variable.users(), [](const User *By) {
+        const auto *Step = dyn_cast<GEPOperator>(By);
+        return Step && !Step->hasAllConstantIndices();
+      }))
+    return std::nullopt;
+  uint64_t Size =
+      Variable.getDataLayout().getTypeAllocSize(Whole->getArrayElementType());
+  return Size ? std::optional(Size) : std::nullopt;
+}
+
 std::vector<GlobalVariable *> variablesReadBy(Module &Code,
                                               const FunctionSet &Users) {
   std::vector<GlobalVariable *> Found;
   for (GlobalVariable &Variable : Code.globals())
     if (Variable.hasLocalLinkage() && isHostVariable(Variable) &&
         (Variable.getValueType()->isIntegerTy() ||
-         Variable.getValueType()->isStructTy()) &&
+         Variable.getValueType()->isStructTy() || periodOf(Variable)) &&
         any_of(functionsUsing(Variable),
                [&](Function *User) { return Users.contains(User); }))
       Found.push_back(&Variable);
@@ -102,34 +116,63 @@ void markSelfContainedCalls(HostModule &Host) {
     }
 }
 
+std::optional<std::pair<GlobalVariable *, uint64_t>>
+variableAt(Value *Address) {
+  SmallVector<GEPOperator *> Steps;
+  for (; auto *Step = dyn_cast<GEPOperator>(Address);
+       Address = Step->getPointerOperand())
+    Steps.push_back(Step);
+  auto *Variable = dyn_cast<GlobalVariable>(Address);
+  if (!Variable)
+    return std::nullopt;
+  SmallMapVector<Value *, APInt, 4> Indexes;
+  APInt Offset(64, 0);
+  for (GEPOperator *Step : Steps)
+    if (!Step->collectOffset(Variable->getDataLayout(), 64, Indexes, Offset))
+      return std::nullopt;
+  std::optional<uint64_t> Period = periodOf(*Variable);
+  for (const APInt &Stride : make_second_range(Indexes))
+    if (!Period || Stride.urem(*Period) != 0)
+      return std::nullopt;
+  return std::pair(Variable, Period ? uint64_t(mod(Offset.getSExtValue(), *Period))
+                                    : Offset.getZExtValue());
+}
+
 std::optional<std::vector<VariableStore>> storesTo(GlobalVariable &Variable) {
   if (!Variable.hasLocalLinkage() || !isHostVariable(Variable))
     return std::nullopt;
   const DataLayout &Layout = Variable.getDataLayout();
   std::vector<VariableStore> Stores;
-  SmallVector<std::pair<Value *, APInt>> Addresses{{&Variable, APInt(64, 0)}};
-  while (!Addresses.empty()) {
-    auto [Address, Offset] = Addresses.pop_back_val();
+  for (SmallVector<Value *> Addresses{&Variable}; !Addresses.empty();) {
+    Value *Address = Addresses.pop_back_val();
+    auto At = variableAt(Address);
+    if (!At)
+      return std::nullopt;
     for (User *By : Address->users()) {
       auto *Store = dyn_cast<StoreInst>(By);
       auto *Copy = dyn_cast<MemTransferInst>(By);
-      auto *Step = dyn_cast<GEPOperator>(By);
-      if (APInt Further = Offset;
-          Step && Step->accumulateConstantOffset(Layout, Further))
-        Addresses.emplace_back(Step, Further);
+      if (isa<GEPOperator>(By))
+        Addresses.push_back(By);
       else if (Store && Store->isSimple() &&
                Store->getValueOperand() != Address)
-        Stores.push_back(
-            {Store, Offset.getZExtValue(),
-             Layout.getTypeStoreSize(Store->getValueOperand()->getType())});
+        Stores.push_back({Store, At->second,
+                          Layout.getTypeStoreSize(Store->getAccessType())});
       else if (!isa<LoadInst>(By) && !(Copy && Copy->getRawDest() != Address))
         return std::nullopt;
     }
   }
+  // A write that spans elements would reach fields that it is not listed for.
+  if (std::optional<uint64_t> Period = periodOf(Variable);
+      Period && any_of(Stores, [&](const VariableStore &Each) {
+        return Each.Offset + Each.Size > *Period;
+      }))
+    return std::nullopt;
   return Stores;
 }
 
 bool isInitialisation(const GlobalVariable &Variable, const StoreInst &Store) {
+  if (periodOf(Variable))
+    return false;
   if (Store.getFunction()->getName().starts_with("__cxx_global_var_init"))
     return true;
   // A function's static is initialised between the two calls that guard it.

@@ -40,8 +40,17 @@ struct VariableStore {
   uint64_t Offset, Size;
 };
 
+/// The size of its elements, if it is an array of zeros with a variable index.
+std::optional<uint64_t> periodOf(const llvm::GlobalVariable &Variable);
+
+/// The variable that \p Address points into, with the offset. All elements of an
+/// array that starts as zeros count as its first, since a cache for each device
+/// holds the same in each.
+std::optional<std::pair<llvm::GlobalVariable *, uint64_t>>
+variableAt(llvm::Value *Address);
+
 /// Every write of \p Variable; nothing unless it is private and they are all
-/// plain stores at constant offsets.
+/// plain stores at offsets that variableAt knows.
 std::optional<std::vector<VariableStore>>
 storesTo(llvm::GlobalVariable &Variable);
 

@@ -23,7 +23,7 @@ bool HiddenCallers::canRun(BasicBlock &Block) {
          !Guards.dependsOn(Guard, {Op::DeviceAttribute, Op::KernelAttribute}) &&
          all_of(Guards.slice(Guard), [&](ValueId Id) {
            const Approximation *Why = Guards.approximationOf(Guards[Id]);
-           return !Why || (Why->onlyHidesDevice() && Why->Symbol.empty());
+           return !Why || (Why->onlyHidesDevice() && Why->Symbols.empty());
          });
 }
 

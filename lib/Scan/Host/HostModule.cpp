@@ -34,8 +34,8 @@ static void sortFunctions(llvm::Module &Code) {
 }
 
 HostModule::HostModule(CompilerInstance &Compiler, TopLevelDecls &TopLevel,
-                       ArrayRef<FunctionDecl *> Wanted)
-    : Context(Compiler.getASTContext()), Options(scanOptions(Compiler)),
+                       ArrayRef<FunctionDecl *> Wanted, ModelTable &Models)
+    : Models(Models), Context(Compiler.getASTContext()), Options(scanOptions(Compiler)),
       Diagnostics(DiagnosticIDs::create(), DiagnosticOptions,
                   new IgnoringDiagConsumer),
       Generator(CreateLLVMCodeGen(
@@ -110,23 +110,26 @@ bool HostModule::isStandard(const llvm::Function &Code) {
   const DeclContext *Scope = Function->getDeclContext();
   while (Scope && !Scope->isStdNamespace())
     Scope = Scope->getParent();
-  return (Scope && isLibrary(*Function)) || isSelfContained(Code);
+  return (Scope && isLibrary(*Function)) || isSelfContained(Code) || isTrusted(Code);
 }
 
 bool HostModule::isExternal(const llvm::Function &Code) {
   const FunctionDecl *Function = declOf(Code);
   return Code.isDeclaration() && Function && !isLibrary(*Function) &&
-         !Function->hasAttr<CUDAGlobalAttr>() && !isDispatchLibrary(Code);
+         !Function->hasAttr<CUDAGlobalAttr>() && !isDispatchLibrary(Code) && !isTrusted(Code);
 }
 
-bool HostModule::isDispatchLibrary(const llvm::Function &Code) {
-  const DeclContext *Scope = declOf(Code);
-  for (; Scope; Scope = Scope->getParent())
-    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
-      if ((Namespace->getName() == "cub" || Namespace->getName() == "thrust") &&
-          isLibrary(*declOf(Code)))
-        return true;
-  return false;
+const FunctionModel *HostModule::modelOf(const llvm::Function &Code) {
+  const FunctionDecl *Function = declOf(Code);
+  return Function ? Models.find(*Function) : nullptr;
+}
+
+bool HostModule::isTrusted(const llvm::Function &Code) {
+  using enum FunctionModel::Role;
+  const FunctionModel *Row = modelOf(Code);
+  return Row &&
+         llvm::is_contained({Trusted, Opaque, SameShape, Copies, Container},
+                            Row->What);
 }
 
 } // namespace rure

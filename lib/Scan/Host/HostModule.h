@@ -3,6 +3,8 @@
 #ifndef RURE_LIB_SCAN_HOST_HOSTMODULE_H
 #define RURE_LIB_SCAN_HOST_HOSTMODULE_H
 
+#include "../Models/ModelTable.h"
+
 #include "clang/AST/Decl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -25,7 +27,7 @@ public:
   /// It has diagnostics of its own, so errors elsewhere in the file do not stop
   /// it; the declarations that hold them must have lost their bodies.
   HostModule(clang::CompilerInstance &Compiler, TopLevelDecls &TopLevel,
-             llvm::ArrayRef<clang::FunctionDecl *> Wanted);
+             llvm::ArrayRef<clang::FunctionDecl *> Wanted, ModelTable &Models);
 
   /// False where clang could not generate the code; nothing else works then.
   bool isValid() const { return Generator->GetModule() != nullptr; }
@@ -41,7 +43,8 @@ public:
   bool isCuda(const llvm::Function &Code) {
     return libraryName(Code).starts_with("cu");
   }
-  /// A function of the C or C++ library, which gives the same on every GPU.
+  /// A function of the C or C++ library, or one that a model trusts, which gives
+  /// the same on every GPU.
   bool isStandard(const llvm::Function &Code);
   /// One of those that runs none of the program's code, and waits for no
   /// thread.
@@ -49,9 +52,18 @@ public:
   /// A function of the user's whose body is not here.
   bool isExternal(const llvm::Function &Code);
   /// Part of CUB or Thrust, which choose their launches for the device at hand.
-  bool isDispatchLibrary(const llvm::Function &Code);
+  bool isDispatchLibrary(const llvm::Function &Code) {
+    return hasRole(Code, FunctionModel::Role::Dispatches);
+  }
+  const FunctionModel *modelOf(const llvm::Function &Code);
+  bool hasRole(const llvm::Function &Code, FunctionModel::Role What) {
+    return Models.has(declOf(Code), What);
+  }
+
+  ModelTable &Models;
 
 private:
+  bool isTrusted(const llvm::Function &Code);
   bool isLibrary(const clang::FunctionDecl &Function) const;
 
   clang::ASTContext &Context;

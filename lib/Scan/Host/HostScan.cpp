@@ -1,5 +1,6 @@
 #include "rure/Scan/HostScan.h"
 
+#include "ApplyModels.h"
 #include "ConstantLaunches.h"
 #include "DeviceProperties.h"
 #include "Entries.h"
@@ -8,6 +9,7 @@
 #include "HostModule.h"
 #include "Linkage.h"
 #include "Markers.h"
+#include "SourceNames.h"
 #include "rure/Dialect/Dialect.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -33,6 +35,13 @@ struct ErrorRecorder : DiagnosticConsumer {
   std::vector<SourceLocation> Locations;
 };
 
+/// What one scan is given.
+struct Request {
+  const SourceRoles &Roles;
+  ArrayRef<std::string> Followed;
+  const ProjectModel &Model;
+};
+
 bool runsOnHost(const FunctionDecl &Function) {
   return !Function.hasAttr<CUDAGlobalAttr>() &&
          (!Function.hasAttr<CUDADeviceAttr>() ||
@@ -42,9 +51,8 @@ bool runsOnHost(const FunctionDecl &Function) {
 class HostConsumer : public ASTConsumer {
 public:
   HostConsumer(CompilerInstance &Compiler, const ErrorRecorder &Errors,
-               const SourceRoles &Roles, ArrayRef<std::string> Followed,
-               HostFacts &Facts)
-      : Compiler(Compiler), Errors(Errors), Roles(Roles), Followed(Followed),
+               const Request &Given, HostFacts &Facts)
+      : Compiler(Compiler), Errors(Errors), Roles(Given.Roles), Followed(Given.Followed), Model(Given.Model),
         Facts(Facts) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -78,6 +86,7 @@ public:
                    llvm::is_contained(InSource.Broken, Written.Inside)))
         if (auto Found = readConstantLaunch(Written, *Body, Where, Known))
           Facts.Entries.push_back(std::move(*Found));
+    shortenNames(Facts.Kernels);
   }
 
 private:
@@ -101,11 +110,22 @@ private:
                     return runsOnHost(*Function) && Function->hasBody();
                   });
 
+    // Nothing calls a stand-in until the models are applied.
+    ModelTable Models(Model.Functions);
+    ASTContext &Context = Compiler.getASTContext();
+    for (const FunctionModel &Row : Model.Functions)
+      if (Row.What == FunctionModel::Role::Like)
+        if (auto *Stand = Context.getTranslationUnitDecl()
+                              ->lookup(&Context.Idents.get(Row.Other))
+                              .find_first<FunctionDecl>();
+            Stand && Stand->hasBody())
+          Wanted.push_back(Stand);
+
     // clang's code generator is not written for an AST that has errors.
     std::unique_ptr<HostModule> Host;
     llvm::CrashRecoveryContext::Enable();
     llvm::CrashRecoveryContext().RunSafely([&] {
-      Host = std::make_unique<HostModule>(Compiler, TopLevel, Wanted);
+      Host = std::make_unique<HostModule>(Compiler, TopLevel, Wanted, Models);
     });
     llvm::CrashRecoveryContext::Disable();
     TopLevel.Generator = nullptr;
@@ -117,10 +137,22 @@ private:
     readLinkage(*Host, Known);
     settleVariableLinkage(*Host, Followed, Facts);
     insertMarkers(*Host);
+    SourceNames Names(*Host, Where, Model.Ranges);
     markDeviceProperties(*Host);
-    FunctionSet Folded = foldLaunches(*Host, Followed);
-    readEntries(*Host, Folded, Followed, Where, Known);
-    readEscapes(*Host, Known);
+    if (llvm::Error Failure = applyModels(*Host))
+      Facts.Error = toString(std::move(Failure));
+    FunctionSet Folded = foldLaunches(*Host, Names, Followed);
+    for (const FunctionModel &Row : Model.Functions)
+      for (llvm::Function &Code : Host->code())
+        if (const FunctionDecl *Declared = Host->declOf(Code);
+            Row.What == FunctionModel::Role::Like && Declared &&
+            Declared->getDeclName().getAsString() == Row.Other)
+          Folded.insert(&Code);
+    if (getenv("RURE_IR")) { std::error_code EC; llvm::raw_fd_ostream O(getenv("RURE_IR"), EC); Host->code().print(O, nullptr); } // TEMP
+    readEntries(*Host, Folded, Followed, Names, Known);
+    readKernelUses(*Host, Known);
+    if (Facts.Error.empty())
+      Facts.Error = Names.Error;
     return true;
   }
 
@@ -128,30 +160,27 @@ private:
   const ErrorRecorder &Errors;
   const SourceRoles &Roles;
   ArrayRef<std::string> Followed;
+  const ProjectModel &Model;
   HostFacts &Facts;
   TopLevelDecls TopLevel;
 };
 
 class HostAction : public ASTFrontendAction {
 public:
-  HostAction(const SourceRoles &Roles, ArrayRef<std::string> Followed,
-             HostFacts &Facts)
-      : Roles(Roles), Followed(Followed), Facts(Facts) {}
+  HostAction(Request Given, HostFacts &Facts) : Given(Given), Facts(Facts) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     auto Recorder = std::make_unique<ErrorRecorder>();
-    auto Consumer = std::make_unique<HostConsumer>(Compiler, *Recorder, Roles,
-                                                   Followed, Facts);
+    auto Consumer = std::make_unique<HostConsumer>(Compiler, *Recorder, Given, Facts);
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
     Diagnostics.setClient(new ChainedDiagnosticConsumer(Diagnostics.getClient(),
                                                         std::move(Recorder)));
     return Consumer;
   }
 
-  const SourceRoles &Roles;
-  ArrayRef<std::string> Followed;
+  Request Given;
   HostFacts &Facts;
 };
 
@@ -167,11 +196,14 @@ void includeRuntimeModel(CompilerInstance &Compiler) {
 
 } // namespace
 
-HostFacts scanHost(ClangRun &Run, ArrayRef<std::string> Followed) {
+HostFacts scanHost(ClangRun &Run, ArrayRef<std::string> Followed, const ProjectModel &Model) {
   HostFacts Facts;
-  HostAction Action(Run.Roles, Followed, Facts);
-  if (llvm::Error Failure = Run.execute(Action, includeRuntimeModel))
+  HostAction Action({Run.Roles, Followed, Model}, Facts);
+  if (llvm::Error Failure = Run.execute(Action, includeRuntimeModel)) {
+    if (Facts.Error.empty())
+      llvm::append_range(Facts.LeftOut, llvm::make_second_range(Run.Rejected));
     Facts.Error = toString(std::move(Failure));
+  }
   // Code that was left out may launch any kernel, or opt it in.
   if (!Facts.Error.empty())
     for (Kernel &Found : Facts.Kernels)

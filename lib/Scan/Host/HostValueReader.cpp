@@ -30,8 +30,19 @@ bool HostValueReader::isUserCode(const Instruction &Inst) {
 
 ValueId HostValueReader::unknown(Value &V, unsigned Bits,
                                  std::optional<Approximation::Kind> Why) {
-  ValueSources::Origin From =
-      Why ? ValueSources::Origin{Approximation{*Why}, {}} : File.Sources.of(&V);
+  if (Why)
+    return record(V, Bits, {Approximation{*Why}, {}});
+  ValueId Id = record(V, Bits, File.Sources.of(&V));
+  Inputs.note(V, Id);
+  return Id;
+}
+
+ValueId HostValueReader::unknownFrom(Value &Source, Value &V, unsigned Bits) {
+  return record(V, Bits, {File.Sources.of(&Source).Why, {}});
+}
+
+ValueId HostValueReader::record(Value &V, unsigned Bits,
+                                ValueSources::Origin From) {
   if (From.Why)
     From.Why->Where = locationOf(V);
   ValueId Id = Graph.unknown(Bits, From.Why);
@@ -88,9 +99,17 @@ std::optional<ValueId> HostValueReader::readSpecial(Value *V) {
   }
   if (CallBase *Call = asCallOf(V, marker::AttributeCall))
     return attributeCallStatus(*Call);
-  if (auto *Parameter = dyn_cast<Argument>(V);
-      Parameter && Parameter->getParent()->getName() == "main")
+  if (isParameterOfMain(V))
     return V->getType()->isPointerTy() ? Graph.input(64) : naturalNumber(32);
+  if (auto *Parameter = dyn_cast<Argument>(V);
+      Parameter && V->getType()->isIntegerTy()) {
+    ValueId Id = Graph.add({Op::Parameter, V->getType()->getIntegerBitWidth(),
+                            Parameter->getArgNo(), {}});
+    Inputs.note(*V, Id);
+    return Id;
+  }
+  if (std::optional<ValueId> Size = Inputs.readQuery(V))
+    return Size;
   // A query succeeds, since the GPU being judged is there.
   for (StringRef Query : {"cudaGetDevice", "cudaGetDeviceProperties",
                           "cudaGetDeviceProperties_v2"})

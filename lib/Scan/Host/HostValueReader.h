@@ -6,6 +6,7 @@
 
 #include "../ValueReader.h"
 #include "Catalog.h"
+#include "InputReader.h"
 #include "SetOnce.h"
 #include "ValueSources.h"
 
@@ -27,7 +28,7 @@ struct HostContext {
 class HostValueReader : public ValueReader {
 public:
   HostValueReader(llvm::Function &Code, ValueGraph &Graph, HostContext &File)
-      : ValueReader(Code, Graph), File(File) {}
+      : ValueReader(Code, Graph), Inputs(Code, *this), File(File) {}
 
   HostModule &module() const { return File.Host; }
   /// In the user's code; line 0 if \p V has none.
@@ -40,12 +41,17 @@ public:
   /// The solver takes unknowns to be independent. Where \p Guard tests both an
   /// input and an unknown that came from it, that unknown is a lost value.
   void markRelatedValues(ValueId Guard);
+  /// Stands for \p V, which is as free as \p Source is.
+  ValueId unknownFrom(llvm::Value &Source, llvm::Value &V, unsigned Bits);
+
+  InputReader Inputs;
 
 private:
   std::optional<ValueId> readSpecial(llvm::Value *V) override;
   ValueId unknown(llvm::Value &V, unsigned Bits,
                   std::optional<Approximation::Kind> Why) override;
 
+  ValueId record(llvm::Value &V, unsigned Bits, ValueSources::Origin From);
   /// An input that is never negative.
   ValueId naturalNumber(unsigned Bits);
   std::optional<unsigned> kernelAt(llvm::Value *Address);

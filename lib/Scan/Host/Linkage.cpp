@@ -8,6 +8,16 @@ using namespace llvm;
 
 namespace rure {
 
+static bool isSigned(const clang::FunctionDecl &Kernel, StringRef Parameter) {
+  return any_of(Kernel.getMostRecentDecl()->redecls(),
+                [&](const clang::FunctionDecl *Each) {
+                  return any_of(Each->parameters(), [&](const auto *Declared) {
+                    return Declared->getName() == Parameter &&
+                           Declared->getType()->isSignedIntegerType();
+                  });
+                });
+}
+
 void readLinkage(HostModule &Host, Catalog &Known) {
   HostFacts &Facts = Known.Facts;
   for (Function &Code : Host.code()) {
@@ -16,7 +26,9 @@ void readLinkage(HostModule &Host, Catalog &Known) {
     } else if (const clang::FunctionDecl *Declaration = Host.kernelOf(Code)) {
       Kernel &Used = Facts.Kernels[Known.kernel(*Declaration)];
       for (const Argument &Parameter : Code.args())
-        Used.ArgumentNames.push_back(Parameter.getName().str());
+        Used.Arguments.push_back(
+            {Parameter.getName().str(),
+             isSigned(*Declaration, Parameter.getName())});
       Code.deleteBody();
     } else if (Host.isExternal(Code)) {
       Facts.Needs.push_back(Code.getName().str());
@@ -29,11 +41,23 @@ void readLinkage(HostModule &Host, Catalog &Known) {
   sort(Facts.Defines);
 }
 
-void readEscapes(HostModule &Host, Catalog &Known) {
+void readKernelUses(HostModule &Host, Catalog &Known) {
+  DenseSet<unsigned> Launched;
+  for (const Entry &Within : Known.Facts.Entries)
+    for (const Launch &Each : Within.Launches)
+      if (Each.Kernel)
+        Launched.insert(*Each.Kernel);
   for (Function &Code : Host.code())
     if (const clang::FunctionDecl *Declaration = Host.kernelOf(Code)) {
       unsigned Index = Known.kernel(*Declaration);
-      Known.Facts.Kernels[Index].AddressEscapes = addressEscapes(Code);
+      Kernel &Used = Known.Facts.Kernels[Index];
+      Used.AddressEscapes = addressEscapes(Code);
+      Used.InLibrary |= Host.Models.isInLibrary(*Declaration);
+      if (Host.isDispatchLibrary(Code))
+        Used.IsSystem = true;
+      else if (Declaration->isTemplateInstantiation() ||
+               Launched.contains(Index))
+        Used.IsSystem = false;
     }
 }
 

@@ -14,8 +14,9 @@ class HostModule;
 /// the kernels' stubs, CUB and Thrust.
 void readLinkage(HostModule &Host, Catalog &Known);
 
-/// After folding: marks the kernels whose address reaches more than markers.
-void readEscapes(HostModule &Host, Catalog &Known);
+/// After the entries are read: marks the kernels whose address reaches more than
+/// markers, and those of libraries that the program uses.
+void readKernelUses(HostModule &Host, Catalog &Known);
 
 } // namespace rure
 

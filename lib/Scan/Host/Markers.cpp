@@ -22,15 +22,6 @@ constexpr struct {
 #include "RuntimeModel.inc"
 };
 
-std::vector<CallBase *> callsOf(Function &Callee) {
-  std::vector<CallBase *> Calls;
-  for (Use &U : Callee.uses())
-    if (auto *Call = dyn_cast<CallBase>(U.getUser());
-        Call && Call->isCallee(&U))
-      Calls.push_back(Call);
-  return Calls;
-}
-
 /// The function whose model also serves \p Name.
 StringRef modelName(StringRef Name) {
   Name.consume_back("_ptsz");
@@ -52,8 +43,8 @@ StringRef modelName(StringRef Name) {
       .Case("cudaGetFuncBySymbol", "cudaGetKernel")
       .Case("cuKernelGetFunction", "cudaGetKernel")
       .Cases({"cudaMallocManaged", "cudaMallocHost", "cudaMallocAsync",
-              "cudaHostAlloc", "cudaStreamCreate", "cudaEventCreate"},
-             "cudaMalloc")
+              "cudaHostAlloc"}, "cudaMalloc")
+      .Case("cudaEventCreate", "cudaStreamCreate")
       .Default(Name);
 }
 
@@ -152,11 +143,6 @@ private:
     }
   }
 
-  static CallBase *asPlainCall(CallBase *Call) {
-    auto *Invoke = dyn_cast<InvokeInst>(Call);
-    return Invoke ? changeToCall(Invoke) : Call;
-  }
-
   /// clang tests the configuration's result, and on success evaluates the
   /// arguments, calls the stub, and rejoins.
   CallBase *stubCallAfter(CallBase &Configuration) {
@@ -232,6 +218,20 @@ CallBase *asCallOf(Value *V, StringRef Name) {
   auto *Call = dyn_cast_or_null<CallBase>(V);
   Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   return Callee && Callee->getName() == Name ? Call : nullptr;
+}
+
+std::vector<CallBase *> callsOf(Function &Callee) {
+  std::vector<CallBase *> Calls;
+  for (Use &U : Callee.uses())
+    if (auto *Call = dyn_cast<CallBase>(U.getUser());
+        Call && Call->isCallee(&U))
+      Calls.push_back(Call);
+  return Calls;
+}
+
+CallBase *asPlainCall(CallBase *Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(Call);
+  return Invoke ? changeToCall(Invoke) : Call;
 }
 
 void insertMarkers(HostModule &Host) {

@@ -27,7 +27,13 @@ inline constexpr llvm::StringLiteral DeviceQuery =
 inline constexpr llvm::StringLiteral KernelQuery = "__rure_kernel";
 inline constexpr llvm::StringLiteral KernelNamed = "__rure_kernel_named";
 inline constexpr llvm::StringLiteral Unknown = "__rure_unknown";
+/// Takes the bytes that are allocated there, or 0.
 inline constexpr llvm::StringLiteral Pointer = "__rure_pointer";
+/// Takes a tensor's handle, an InputKind, a number for the query, and its axis.
+inline constexpr llvm::StringLiteral Tensor = "__rure_tensor";
+enum TensorQuery { AnyExtent, Rank };
+/// Takes the handle, and points to the extents.
+inline constexpr llvm::StringLiteral Shape = "__rure_shape";
 
 /// On a call whose failure ends the program, once that test is folded away.
 inline constexpr llvm::StringLiteral Checked = "rure.checked";
@@ -55,6 +61,12 @@ bool isModel(const llvm::Function &Code);
 
 /// \p V as a call of the function \p Name, or null.
 llvm::CallBase *asCallOf(llvm::Value *V, llvm::StringRef Name);
+
+/// The direct ones.
+std::vector<llvm::CallBase *> callsOf(llvm::Function &Callee);
+
+/// Replaces an invoke by a call that does not throw.
+llvm::CallBase *asPlainCall(llvm::CallBase *Call);
 
 class HostModule;
 

@@ -96,7 +96,7 @@ public:
       return Why && (Lost == StatusLoss::InMemory
                          ? Why->What != Parameter
                          : Why->What == LostValue || Why->What == NotYetSet ||
-                               !Why->Symbol.empty());
+                               !Why->Symbols.empty());
     });
   }
 
@@ -214,6 +214,10 @@ RecoveryReader::Handling RecoveryReader::of(CallBase &Call) {
               OnFailure::MayRecover);
       }
     }
+    if (!Failure.mayRun(Block))
+      Found.SkipsLaunch |= any_of(*Block, [&](const Instruction &Inst) {
+        return callsOneOf(Inst, Launchers);
+      });
     if (!Success.mayRun(Block))
       for (Instruction &Inst : *Block) {
         Raise(mentionsOneOf(Inst, Launchers), OnFailure::Recovers);
@@ -228,8 +232,10 @@ RecoveryReader::Handling RecoveryReader::of(CallBase &Call) {
     for (CallBase *Other : Order.calls())
       Raise(Other != &Call && Other->getDebugLoc() == Call.getDebugLoc() &&
                 asCallOf(Other, marker::Launch) &&
-                (Paths.mayPrecede(*Other, Call) ||
-                 Failure.mayRun(Other->getParent())),
+                (Paths.mayPrecede(*Other, Call)
+                     ? Scenario(Reader, *Other, readsOfStatus(*Other), false)
+                           .mayRun(Call.getParent())
+                     : Failure.mayRun(Other->getParent())),
             OnFailure::MayRecover);
   StatusLoss Lost = StatusLoss::None;
   for (CallBase *Read : Reads)

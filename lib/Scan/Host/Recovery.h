@@ -25,6 +25,8 @@ public:
     OnFailure What = OnFailure::Fails;
     /// The function's result tells its caller.
     bool IsReturned = false;
+    /// Some launch runs only if it succeeds.
+    bool SkipsLaunch = false;
   };
   /// \p Call returns a status: zero for success, or else true.
   Handling of(llvm::CallBase &Call);

@@ -46,9 +46,8 @@ __RURE_CONST int __rure_kernel(int __query, const void *, size_t, size_t);
 __RURE_CONST void *__rure_kernel_named(const char *);
 // Values that the scan cannot know.
 int __rure_status();
-int __rure_count();
 int __rure_unknown();
-void *__rure_pointer();
+void *__rure_pointer(size_t __allocated = 0);
 
 // Under --default-stream per-thread, stream 0 is the thread's own.
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
@@ -239,7 +238,7 @@ __RURE_MODEL int __rure_model_cudaDeviceGetAttribute(int *__value, int __id) {
 
 // Unlike the GPU's other answers, this one says nothing of its architecture.
 __RURE_MODEL int __rure_model_cudaGetDeviceCount(int *__count) {
-  *__count = __rure_count();
+  *__count = __rure_status();
   return 0;
 }
 
@@ -291,8 +290,13 @@ __RURE_MODEL int __rure_model_cudaGetKernel(const void **__handle,
 }
 
 // So that a struct does not escape when one of its pointers is allocated.
-__RURE_MODEL int __rure_model_cudaMalloc(void **__address) {
-  *__address = __rure_pointer();
+__RURE_MODEL int __rure_model_cudaMalloc(void **__address, size_t __bytes) {
+  *__address = __rure_pointer(__bytes);
+  return __rure_status();
+}
+
+__RURE_MODEL int __rure_model_cudaStreamCreate(void **__handle) {
+  *__handle = __rure_pointer();
   return __rure_status();
 }
 

@@ -83,10 +83,8 @@ SetOnceVariables::findFields(GlobalVariable &Variable) {
 std::optional<ValueId> SetOnceVariables::read(LoadInst &Load,
                                               const Location &Where,
                                               ValueGraph &Into) {
-  APInt Start(64, 0);
-  auto *Variable = dyn_cast<GlobalVariable>(
-      Load.getPointerOperand()->stripAndAccumulateConstantOffsets(
-          Load.getDataLayout(), Start, /*AllowNonInbounds=*/true));
+  auto [Variable, Begin] = variableAt(Load.getPointerOperand())
+                               .value_or(std::pair(nullptr, 0));
   if (!Variable || Load.isVolatile() || !Load.getType()->isIntegerTy() ||
       Load.getType()->getIntegerBitWidth() % 8 != 0)
     return std::nullopt;
@@ -98,7 +96,9 @@ std::optional<ValueId> SetOnceVariables::read(LoadInst &Load,
     return std::nullopt;
 
   unsigned Bits = Load.getType()->getIntegerBitWidth();
-  uint64_t Begin = Start.getZExtValue(), End = Begin + Bits / 8;
+  uint64_t End = Begin + Bits / 8;
+  if (std::optional<uint64_t> Period = periodOf(*Variable); Period && End > *Period)
+    return std::nullopt;
   std::optional<uint64_t> Unwritten = firstValue(*Variable, Begin, End - Begin);
   if (!Unwritten)
     return std::nullopt;

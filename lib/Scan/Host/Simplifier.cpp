@@ -179,7 +179,7 @@ bool Simplifier::cutFatalPaths(Function &Code) {
   });
   auto IsStatus = [&](const CallBase &Call) {
     const Function *Callee = Call.getCalledFunction();
-    return Callee && !Call.doesNotAccessMemory() &&
+    return Callee && !Call.onlyReadsMemory() &&
            (isModel(*Callee) || Host.isCuda(*Callee));
   };
 

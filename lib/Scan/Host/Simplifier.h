@@ -19,6 +19,7 @@ public:
   /// \p Launchers are the functions that lead to a marker.
   Simplifier(HostModule &Host, const FunctionSet &Launchers);
 
+  bool catchesAndLaunches() const { return CatchesAndLaunches; }
   void simplify(llvm::Function &Code);
   /// From now on a store to a private variable reaches past the calls that
   /// cannot write it. Nothing may be inlined afterwards.

@@ -2,6 +2,7 @@
 
 #include "../KernelDecls.h"
 #include "../UserCodeVisitor.h"
+#include "GuardSites.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -45,9 +46,9 @@ std::optional<Configuration> configurationOf(const CallExpr &Call) {
 
 class SourceFactsVisitor : public UserCodeVisitor {
 public:
-  SourceFactsVisitor(Locator &Where, ArrayRef<SourceLocation> Errors,
+  SourceFactsVisitor(ASTContext &Context, Locator &Where, ArrayRef<SourceLocation> Errors,
                      Catalog &Known)
-      : UserCodeVisitor(Where), Errors(Errors), Known(Known) {}
+      : UserCodeVisitor(Where), Errors(Errors), Known(Known), Guards(Context, Where) {}
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
     if (isKernel(*Function) && Function->isThisDeclarationADefinition())
@@ -166,6 +167,7 @@ private:
 
   void describeStatement(const CallExpr &Call, const Configuration &Config,
                          LaunchSite &Site) {
+    Site.Guard = Guards.read(Call, Config.Grid, Config.Block, Config.Shared);
     Site.BeforeStatement = Where.before(Call.getBeginLoc());
     if (!Site.BeforeStatement)
       return;
@@ -194,16 +196,14 @@ private:
             Config.Shared->IgnoreImpCasts()->getType(), Context.IntTy))
       Site.SharedText = "static_cast<int>(" + Site.SharedText + ")";
 
-    StringRef Before =
+    Site.LineStart = lineStartAfter(
         Where.Sources.getBufferData(Where.Sources.getFileID(Call.getBeginLoc()))
-            .take_front(Site.BeforeStatement->Offset);
-    StringRef Code = Before.rtrim(" \t");
-    size_t Break = Code.ends_with("\r\n") ? 2 : Code.ends_with("\n") ? 1 : 0;
-    Site.LineStart = Break ? Before.drop_front(Code.size() - Break) : " ";
+            .take_front(Site.BeforeStatement->Offset));
   }
 
   ArrayRef<SourceLocation> Errors;
   Catalog &Known;
+  GuardSiteReader Guards;
   llvm::DenseSet<const Expr *> WholeStatements, Seen;
 };
 
@@ -211,7 +211,7 @@ private:
 
 SourceFacts readSourceFacts(ASTContext &Context, Locator &Where,
                             ArrayRef<SourceLocation> Errors, Catalog &Known) {
-  SourceFactsVisitor Walk(Where, Errors, Known);
+  SourceFactsVisitor Walk(Context, Where, Errors, Known);
   Walk.walk(Context);
   return std::move(Walk.Result);
 }

@@ -3,7 +3,6 @@
 #include "HostModule.h"
 #include "Markers.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -56,11 +55,6 @@ bool isRuntimeVariable(StringRef Name) {
          (Name.starts_with("_ZSt") && Name != "_ZSt3cin");
 }
 
-bool isParameterOfMain(const Value *V) {
-  const auto *Parameter = dyn_cast<Argument>(V);
-  return Parameter && Parameter->getParent()->getName() == "main";
-}
-
 /// Its result takes fewer values than its operands do, as that of "N % 4".
 bool narrows(const Value *V) {
   const auto *Operation = dyn_cast<BinaryOperator>(V);
@@ -96,7 +90,9 @@ public:
     // What only chooses among values can tell of the GPU, but cannot give the
     // value a wider range.
     bool IsFree = HasInput || (!Externals.empty() && !HasNumbers);
-    std::string Only = HasInput ? "" : join(Externals, " ");
+    std::vector<std::string> Only;
+    if (!HasInput)
+      append_range(Only, Externals);
     for (append_range(Pending, Choosers); !Pending.empty();) {
       Choosers.clear();
       visit(Pending.pop_back_val());
@@ -119,7 +115,7 @@ private:
     raise(Why);
   }
   void external(StringRef Symbol, Guess Why) {
-    Externals.push_back(Symbol);
+    Externals.emplace_back(Symbol);
     raise(Why);
   }
 
@@ -200,6 +196,9 @@ private:
 
   void visitCall(const CallBase &Call) {
     const Function *Callee = Call.getCalledFunction();
+    if (Callee && (Callee->getName() == marker::Tensor ||
+                   Callee->getName() == marker::Shape))
+      return Pending.push_back(Call.getArgOperand(0));
     if (Callee && (Host.isCuda(*Callee) || isModel(*Callee))) {
       IsLost |= tellsOfLimits(*Callee);
       if (tellsOfDevice(*Callee))
@@ -280,7 +279,7 @@ private:
   DenseSet<const Value *> Seen;
   std::optional<Guess> Worst;
   /// The functions and variables that give values from out of sight.
-  SmallVector<StringRef> Externals;
+  std::vector<std::string> Externals;
   /// It is computed from something that the program does not decide.
   bool HasInput = false;
   /// The program hid a constant in it.
@@ -290,6 +289,11 @@ private:
 };
 
 } // namespace
+
+bool isParameterOfMain(const Value *V) {
+  const auto *Parameter = dyn_cast<Argument>(V);
+  return Parameter && Parameter->getParent()->getName() == "main";
+}
 
 ValueSources::ValueSources(HostModule &Host)
     : Host(Host),

@@ -15,6 +15,8 @@ namespace rure {
 
 class HostModule;
 
+bool isParameterOfMain(const llvm::Value *V);
+
 class ValueSources {
 public:
   explicit ValueSources(HostModule &Host);

@@ -1,0 +1,46 @@
+#include "../Check.h"
+#include "../RunTimeSizes.h"
+
+namespace rure {
+
+/// Dynamic shared memory that grows with an input works until it passes what
+/// the kernel may have.
+static void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
+  if (Launch.SharedBytes.FromConstants.isTrue() ||
+      Launch.Facts.At.Handling == OnFailure::Recovers)
+    return;
+  SizeLimit Limit = sharedLimit(Launch);
+  std::optional<Witness> From = leastPast(Limit, Launch.inputs(), Launch.Here);
+  if (!From || !fitsGpu(Launch, *From, Out))
+    return;
+  // Where the block grows too, it may pass its own limit first.
+  if (Launch.inputs().valueOf(Launch.Threads.Value, *From) >
+      blockLimits(Launch).front().Most)
+    return;
+  reportUnbounded(Launch, Out, "launch", Limit, *From,
+                  Launch.Site.Guard ? Launch.Site.Guard->SharedBytes : "");
+}
+
+/// A program that returns when its opt-in fails never gets to the launch.
+static void checkOptIn(AttributeCallOnArch &Call, Findings &Out) {
+  const AttributeCall &Facts = Call.Facts;
+  if (Facts.Attribute != FuncAttribute::MaxDynamicShared ||
+      Facts.At.Handling != OnFailure::Fails)
+    return;
+  SizeLimit Limit = optInLimit(Call);
+  if (Limit.Amount.FromConstants.isTrue())
+    return;
+  StepInputs Inputs(Call.Values, Facts.At, Call.Here, Facts.Value);
+  if (std::optional<Witness> From = leastPast(Limit, Inputs, Call.Here))
+    Out.warnOnce(Call, "call", *From, failsFrom(Call.Kernel, *From),
+                 Limit.Because);
+}
+
+extern const Check UnboundedSharedCheck = {
+    .Info = {.Name = "rure-unbounded-shared",
+             .Summary = "The input from which shared memory is too large"},
+    .NeedsLimits = true,
+    .OnLaunch = checkLaunch,
+    .OnAttributeCall = checkOptIn};
+
+} // namespace rure

@@ -1,0 +1,41 @@
+// What the checks of run-time sizes share: which inputs are worth a warning,
+// and the guard that keeps a failing one away.
+
+#ifndef RURE_LIB_CHECKS_RUNTIMESIZES_H
+#define RURE_LIB_CHECKS_RUNTIMESIZES_H
+
+#include "Findings.h"
+#include "rure/Analysis/SizeLimits.h"
+
+namespace rure {
+
+extern const OptionInfo DeviceMemoryOption;
+
+/// A size that the program's user chooses, and that nothing unseen bounds. A
+/// parameter such as "block_size" is part of the launch, and its caller's to
+/// get right.
+bool isProblemSize(const NamedInput &Input);
+
+/// Whether the data that \p From implies fit a GPU: its threads, the entry's
+/// allocations, and \p Bytes. Inputs that it leaves open are \p Rest.
+bool fitsGpu(LaunchOnArch &Launch, const Witness &From, const Findings &Out,
+             uint64_t Bytes = 0, uint64_t Rest = 1);
+
+/// The least problem size that takes the amount past the limit. Nothing where
+/// the code bounds the amount, which is another check's finding.
+std::optional<Witness> leastPast(const SizeLimit &Limit, StepInputs &Inputs,
+                                 PathCondition &Here);
+
+/// "'k' cannot launch once 'n' is 1025 or more"
+Statement failsFrom(const std::optional<KernelOnArch> &Kernel,
+                    const Witness &From);
+
+/// Reports \p From, and proposes to test \p Amount, as the source spells it,
+/// against the limit.
+void reportUnbounded(LaunchOnArch &Launch, Findings &Out, llvm::StringRef Cause,
+                     const SizeLimit &Limit, const Witness &From,
+                     llvm::StringRef Amount);
+
+} // namespace rure
+
+#endif // RURE_LIB_CHECKS_RUNTIMESIZES_H

@@ -1,0 +1,114 @@
+#include "GuardSites.h"
+
+#include "clang/AST/ASTContext.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace rure {
+
+std::string lineStartAfter(StringRef Before) {
+  StringRef Code = Before.rtrim(" \t");
+  size_t Break = Code.ends_with("\r\n") ? 2 : Code.ends_with("\n") ? 1 : 0;
+  return Break ? Before.drop_front(Code.size() - Break).str() : " ";
+}
+
+/// \p Rest follows the '(' of a macro. One that is given a comparison tests a
+/// condition, where CUDA_CHECK is given a status.
+static std::optional<std::string> idiomOf(StringRef Macro, StringRef Rest) {
+  int Depth = 0;
+  bool Compares = false;
+  for (; !Rest.empty() && (Depth || !StringRef(",)").contains(Rest.front()));
+       Rest = Rest.drop_front()) {
+    Depth += (Rest.front() == '(') - (Rest.front() == ')');
+    for (StringRef Test : {"==", "!=", "<=", ">=", " < ", " > ", "&&"})
+      Compares |= Depth == 0 && Rest.starts_with(Test);
+  }
+  if (!Compares || Rest.empty() || Macro == "static_assert")
+    return std::nullopt;
+  StringRef After = Rest.drop_front().ltrim();
+  if (Rest.front() == ',')
+    return After.empty() || After.starts_with("\"")
+               ? std::optional((Macro + "({0}, \"{1}\");").str())
+               : std::nullopt;
+  return (Macro + (After.starts_with("<<") ? "({0}) << \"{1}\";" : "({0});"))
+      .str();
+}
+
+std::string GuardSiteReader::idiomBefore(FileID File, unsigned Offset) {
+  static const llvm::Regex Check("^[ \t]*([A-Za-z0-9_]*(CHECK|ASSERT|assert|"
+                                 "REQUIRE|ENFORCE|EXPECT)[A-Z_]*) *\\((.*)");
+  static const llvm::Regex Throw("throw (std::[a-z_]+)\\(\"");
+  auto [Known, IsNew] = Idioms.try_emplace(File);
+  std::map<unsigned, std::string> &Tests = Known->second;
+  StringRef Text = Where.Sources.getBufferData(File);
+  for (StringRef Line : llvm::split(IsNew ? Text : "", '\n')) {
+    SmallVector<StringRef> Parts;
+    unsigned At = Line.data() - Text.data();
+    if (Line.contains("throw") && Throw.match(Line, &Parts))
+      Tests[At] = ("if (!({0})) throw " + Parts[1] + "(\"{1}\");").str();
+    else if (Line.contains('(') && Check.match(Line, &Parts))
+      if (std::optional<std::string> Idiom = idiomOf(Parts[1], Parts[3]))
+        Tests[At] = *Idiom;
+  }
+  auto After = Tests.upper_bound(Offset);
+  return After == Tests.begin() ? "assert({0} && \"{1}\");"
+                                : std::prev(After)->second;
+}
+
+std::string GuardSiteReader::operandText(const Expr *E) {
+  if (!E || E->isDefaultArgument() ||
+      E->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+    return "";
+  StringRef Text = Where.text(E->getSourceRange());
+  const Expr *Written = E->IgnoreUnlessSpelledInSource();
+  if (Text.empty() || (Written->getBeginLoc() == E->getBeginLoc() &&
+                       !isa<BinaryOperator, AbstractConditionalOperator,
+                            CXXOperatorCallExpr>(Written)) ||
+      isa<ParenExpr>(E->IgnoreImpCasts()))
+    return Text.str();
+  return ("(" + Text + ")").str();
+}
+
+std::array<std::string, 3> GuardSiteReader::extentsText(const Expr *Dims) {
+  std::array<std::string, 3> Texts;
+  if (!Dims)
+    return Texts;
+  const Expr *Inner = Dims->IgnoreImplicit();
+  // Through the copies and the casts around "dim3(x, y)".
+  for (const Expr *Outer = nullptr; std::exchange(Outer, Inner) != Inner;)
+    if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Inner))
+      Inner = Cast->getSubExpr()->IgnoreImplicit();
+    else if (const auto *Copy = dyn_cast<CXXConstructExpr>(Inner);
+             Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
+      Inner = Copy->getArg(0)->IgnoreImplicit();
+  const auto *Made = dyn_cast<CXXConstructExpr>(Inner);
+  for (unsigned Axis = 0; Axis != 3; ++Axis)
+    if (Made && Made->getNumArgs() == 3)
+      Texts[Axis] = operandText(Made->getArg(Axis));
+    else if (std::string Whole = operandText(Inner); !Whole.empty())
+      Texts[Axis] = Whole + '.' + "xyz"[Axis];
+  return Texts;
+}
+
+std::optional<GuardSite> GuardSiteReader::read(const CallExpr &Launch,
+                                               const Expr *Grid,
+                                               const Expr *Block,
+                                               const Expr *SharedBytes) {
+  const SourceManager &Sources = Where.Sources;
+  SourceLocation Begin = Sources.getFileLoc(Launch.getBeginLoc());
+  std::optional<Span> Before = Where.before(Begin);
+  if (!Before || Begin != Sources.getSpellingLoc(Launch.getBeginLoc()) ||
+      Where.text(Launch.getSourceRange()).empty())
+    return std::nullopt;
+  FileID File = Sources.getFileID(Begin);
+  return GuardSite{
+      *Before,
+      lineStartAfter(Sources.getBufferData(File).take_front(Before->Offset)),
+      extentsText(Grid),
+      extentsText(Block),
+      operandText(SharedBytes),
+      idiomBefore(File, Before->Offset)};
+}
+
+} // namespace rure

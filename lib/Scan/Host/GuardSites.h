@@ -1,0 +1,39 @@
+// Reads what it takes to write a test of a launch's sizes, as its file would.
+
+#ifndef RURE_LIB_SCAN_HOST_GUARDSITES_H
+#define RURE_LIB_SCAN_HOST_GUARDSITES_H
+
+#include "../Locator.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace rure {
+
+class GuardSiteReader {
+public:
+  GuardSiteReader(clang::ASTContext &Context, Locator &Where)
+      : Context(Context), Where(Where) {}
+
+  /// \p Launch is a whole statement. Nothing in the body of a macro.
+  std::optional<GuardSite> read(const clang::CallExpr &Launch,
+                                const clang::Expr *Grid,
+                                const clang::Expr *Block,
+                                const clang::Expr *SharedBytes);
+
+private:
+  std::string operandText(const clang::Expr *E);
+  std::array<std::string, 3> extentsText(const clang::Expr *Dims);
+  std::string idiomBefore(clang::FileID File, unsigned Offset);
+
+  clang::ASTContext &Context;
+  Locator &Where;
+  /// The tests of each file, by offset.
+  llvm::DenseMap<clang::FileID, std::map<unsigned, std::string>> Idioms;
+};
+
+/// The line break and the indentation at the end of \p Before, or else a space.
+std::string lineStartAfter(llvm::StringRef Before);
+
+} // namespace rure
+
+#endif // RURE_LIB_SCAN_HOST_GUARDSITES_H
