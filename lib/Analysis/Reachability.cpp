@@ -96,6 +96,25 @@ bool PathCondition::testsSizeOfWork(const Term &Part, unsigned Unknown,
   return IsImpossible(Refused);
 }
 
+/// Guards often mention these without depending on them.
+static bool mayBeIrrelevant(const Approximation *Why) {
+  return Why &&
+         (Why->What == Guess::DeviceState || Why->What == Guess::LostValue);
+}
+
+bool PathCondition::holdsWhatever(ArrayRef<Term> Parts) {
+  Term All = withStableInputs(allOf(Terms, Parts));
+  Assignment Case;
+  unsigned Steps = FullBudget;
+  if (Terms.findCase(All, Case, Steps) != Answer::Yes)
+    return false;
+  erase_if(Case, [&](const auto &Each) {
+    return mayBeIrrelevant(Terms[Terms.unknownsIn(Each.first).front()].Why);
+  });
+  return Terms.solve(!substitute(All, Case), Terms.number(0), Steps).Possible ==
+         Answer::No;
+}
+
 std::vector<Approximation> PathCondition::approximations(const Workload &Work) {
   std::vector<Term> First = Values.conditions(At.FirstGuard);
   std::vector<Approximation> Used;
@@ -111,11 +130,16 @@ std::vector<Approximation> PathCondition::approximations(const Workload &Work) {
     All.push_back(Extra);
     return satisfiable(All) == Answer::Yes;
   };
+  std::optional<bool> IsIndifferent;
   for (const Term &Part : Parts)
     for (unsigned Unknown : Terms.unknownsIn(Part)) {
       if (!Terms[Unknown].Why || testsSizeOfWork(Part, Unknown, Work))
         continue;
       Approximation Why = *Terms[Unknown].Why;
+      if (mayBeIrrelevant(&Why) && !IsIndifferent)
+        IsIndifferent = holdsWhatever(Parts);
+      if (mayBeIrrelevant(&Why) && *IsIndifferent)
+        continue;
       // A cached property is there to be set before it is read.
       if (Why.What == Guess::NotYetSet && IsReachedWith(Terms[Unknown].Self))
         Why.What = Guess::Memory;

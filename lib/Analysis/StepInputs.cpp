@@ -15,27 +15,28 @@ StepInputs::StepInputs(EntryOnArch &Values, const Step &At, PathCondition &Here,
     : Values(Values), Terms(Values.Terms), Here(Here) {
   for (const Term &Part : Here.firstConditions())
     Guard.push_back(Here.withStableInputs(Part));
-  findNames(At, Used);
+  findNames(At);
   findChoices(Used);
   findBounds(At);
+  findSelectors(At);
 }
 
-void StepInputs::findNames(const Step &At, ArrayRef<ValueId> Used) {
-  std::vector<ValueId> Slice = Values.Graph.slice(Used);
+void StepInputs::findNames(const Step &At) {
   DenseMap<ValueId, const EntryInput *> Inputs;
   for (const EntryInput &Each : Values.Within.Inputs)
     Inputs[Each.Value] = &Each;
   for (const ValueName &Name : At.Names) {
     ValueId Id = copiedFrom(Values.Graph, Name.Value);
     const EntryInput *Input = Inputs.lookup(Id);
-    if (!Input || !binary_search(Slice, Id))
+    if (!Input)
       continue;
     auto Known =
         std::ranges::find(Named, Input->Identity, &NamedInput::Identity);
     if (Known == Named.end()) {
       Named.push_back({&Name, nullptr, std::max(Input->Kind, Name.Kind),
                        Input->Identity,
-                       Here.withStableInputs(Values.term(Id))});
+                       Here.withStableInputs(Values.term(Id)),
+ Here.withStableInputs(Values.term(Name.Value))});
       continue;
     }
     Known->Kind = std::max(Known->Kind, Name.Kind);
@@ -83,6 +84,22 @@ void StepInputs::findBounds(const Step &At) {
         Unclear, [&](const Term &Part) { return mentions(Part, Each.Self); });
 }
 
+void StepInputs::findSelectors(const Step &At) {
+  const ValueGraph &Graph = Values.Graph;
+  for (ValueId Part : Graph.conjuncts(At.FirstGuard)) {
+    const ValueNode &Test = Graph[Part];
+    // Flags and small enumerations would crowd out the sizes.
+    if (Test.Kind != Op::Equal || Graph[Test.Operands[1]].Bits < 32 ||
+        Graph.constantAt(Test.Operands[1]) <= 1U)
+      continue;
+    Term Tested = Here.withStableInputs(
+        Values.term(copiedFrom(Graph, Test.Operands[0])));
+    for (const NamedInput &Each : Named)
+      if (Each.Kind != InputKind::Property && Each.Self.isSameAs(Tested))
+        Selectors.emplace_back(&Each, *Graph.constantAt(Test.Operands[1]));
+  }
+}
+
 bool StepInputs::mentions(const Term &T, const Term &Unknown) {
   return binary_search(Terms.unknownsIn(T), Terms.unknownsIn(Unknown).front());
 }
@@ -118,6 +135,9 @@ Term StepInputs::countsFor(const Term &Fails, bool AreEmpty) {
   };
   DenseSet<unsigned> Seen;
   for (const EntryInput &Count : Values.Within.Inputs) {
+    if (AreEmpty && Count.Kind == InputKind::Derived &&
+        IsUsed(StableTerm(Count)))
+      All = All && eq(StableTerm(Count), 0);
     if (Count.Kind != InputKind::Count || !Seen.insert(Count.Identity).second ||
         !IsUsed(StableTerm(Count)))
       continue;

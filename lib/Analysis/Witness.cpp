@@ -99,10 +99,23 @@ Assignment StepInputs::pinOthers(const NamedInput &Input, const Term &Fails,
 
 Witness StepInputs::witnessOf(const NamedInput &Input, const Term &Fails,
                               Assignment Case) {
-  Witness Found{&Input, valueIn(Case, Input.Self)};
+  // The case may take a default in place of an input.
+  auto ValueOf = [&](const NamedInput &Of) {
+    Term Shown = substitute(resized(Of.Shown, 64), Case);
+    return Shown.isNumber() && substitute(Of.Shown, without(Case, Of.Self)).isNumber()
+               ? *constantOf(Shown)
+               : valueIn(Case, Of.Self);
+  };
+  Witness Found{&Input, ValueOf(Input)};
   for (const NamedInput *Other : in(Fails))
-    if (Other != &Input)
-      Found.Others.emplace_back(Other, valueIn(Case, Other->Self));
+    if (Other != &Input &&
+        !substitute(Fails, without(Case, Other->Self)).isTrue())
+      Found.Others.emplace_back(Other, ValueOf(*Other));
+  constexpr size_t MostOthers = 3;
+  for (const auto &Each : Selectors)
+    if (Each.first != &Input && Found.Others.size() < MostOthers &&
+        !is_contained(make_first_range(Found.Others), Each.first))
+      Found.Others.push_back(Each);
   Found.Case = std::move(Case);
   return Found;
 }
@@ -126,7 +139,7 @@ std::optional<Witness> StepInputs::threshold(const NamedInput &Input,
       if (Here.findCase(Works && isWithin(Self, 1, *Least - 1), Unused) ==
           Answer::Yes) {
         Witness Found = witnessOf(Input, Fails, std::move(Case));
-        uint64_t Twice = std::min(2 * *Least, ceilingOf(Self));
+        uint64_t Twice = std::min(2 * *Least - 1, ceilingOf(Self));
         Found.AndAbove = Here.findCase(Works && isWithin(Self, *Least, Twice),
                                        Unused) == Answer::No;
         return Found;
@@ -189,6 +202,11 @@ Witness Witness::justBelow() const {
   return Below;
 }
 
+const std::string &Witness::name() const {
+  bool Fits = Value <= uint64_t(maxIntN(Input->Shown.bits()));
+  return (Fits || !Input->Source ? Input->Name : Input->Source)->Text;
+}
+
 std::string Witness::text() const {
   auto Spelled = [](const NamedInput &Of, uint64_t Number) {
     return Of.Self.bits() != 1 ? std::to_string(Number)
@@ -198,7 +216,7 @@ std::string Witness::text() const {
   bool IsThreshold = AndAbove && Input->Self.bits() != 1;
   std::string Text =
       formatv("{0} '{1}' is {2}{3}", IsThreshold ? "once" : "when",
-              Input->Name->Text, Spelled(*Input, Value),
+              name(), Spelled(*Input, Value),
               IsThreshold ? " or more" : "");
   for (auto [Index, Other] : enumerate(Others))
     Text += formatv("{0} '{1}' at {2}", Index ? " and" : ", with",

@@ -33,6 +33,8 @@ struct Check {
   bool NeedsLimits = false;
   /// For each launch, along each chain of callers.
   void (*OnLaunch)(LaunchOnArch &, Findings &) = nullptr;
+  /// The same, after those of all checks, unless the launch is always refused.
+  void (*OnViableLaunch)(LaunchOnArch &, Findings &) = nullptr;
   /// For each instantiation that the file defines.
   void (*OnKernel)(const KernelOnArch &, Findings &) = nullptr;
   /// For each call of cudaFuncSetAttribute or its kin.

@@ -32,6 +32,7 @@ bool hasKnownBlock(LaunchOnArch &Launch) {
 BlockKnowledge knowledgeOfBlock(LaunchOnArch &Launch) {
   if (hasKnownBlock(Launch))
     return BlockKnowledge::Known;
+  if (getenv("RURE_PIN") && !Launch.inputs().determine(Launch.Threads.Value)) llvm::errs() << "UNKNOWN " << briefLocation(Launch.Site.Where) << " " << (Launch.Facts.At.InLibrary ? briefLocation(*Launch.Facts.At.InLibrary) : "") << " " << Launch.name().substr(0, 120) << "\n"; // TEMP
   return Launch.inputs().determine(Launch.Threads.Value)
              ? BlockKnowledge::FromInputs
              : BlockKnowledge::Unknown;
@@ -135,6 +136,9 @@ private:
         continue;
       log("launch", Facts.At);
       apply(&Check::OnLaunch, Launch);
+      if (Launch.Refused != Certainty::Always &&
+          Facts.At.Handling != OnFailure::Recovers)
+        apply(&Check::OnViableLaunch, Launch);
       record(Launch);
     }
   }

@@ -56,6 +56,14 @@ static Draft &describeFailure(Draft &Found, LaunchOnArch &Launch, Failure Why,
   return describeFailure(Found, Launch.Kernel, std::move(Why), Words);
 }
 
+/// "launch<...>", where the arguments are long.
+static std::string shortName(StringRef Function) {
+  constexpr size_t Longest = 48;
+  return Function.size() <= Longest || !Function.contains('<')
+             ? Function.str()
+             : (Function.split('<').first + "<...>").str();
+}
+
 static void noteCallers(Draft &Found, const Step &Reached) {
   if (Reached.InLibrary)
     Found.Route.push_back({*Reached.InLibrary, "in the library, here"});
@@ -63,7 +71,7 @@ static void noteCallers(Draft &Found, const Step &Reached) {
     Found.Route.push_back(
         {Call.Where, Call.Callee.empty() || Call.Callee.starts_with("operator")
                          ? "called from here"
-                         : "in the call of '" + Call.Callee + "' here"});
+                         : "in the call of '" + shortName(Call.Callee) + "' here"});
 }
 
 void noteWitness(DraftDetails &Found, StepInputs &Inputs, const Term &When) {
@@ -147,6 +155,7 @@ DraftDetails &Findings::warnOnce(AttributeCallOnArch &Call, StringRef Cause,
 
 DraftDetails &Findings::refuse(LaunchOnArch &Launch, StringRef Cause,
                                Failure Why) {
+  Launch.Refused = std::max<std::optional<Certainty>>(Launch.Refused, Why.How);
   if (Launch.Facts.At.Handling == OnFailure::Recovers)
     return Dropped = {};
   if (Launch.Facts.At.Handling == OnFailure::MayRecover)

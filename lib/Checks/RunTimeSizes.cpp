@@ -24,16 +24,17 @@ bool isProblemSize(const NamedInput &Input) {
 
 bool fitsGpu(LaunchOnArch &Launch, const Witness &From, const Findings &Out,
              uint64_t Bytes, uint64_t Rest) {
-  // Each thread has at least one element to work on.
-  constexpr uint64_t BytesPerThread = 4;
+  // Each thread has at least one element to work on, and so has each unit of
+  // the input.
+  constexpr uint64_t ElementBytes = 4;
   StepInputs &Inputs = Launch.inputs();
-  uint64_t ForThreads = BytesPerThread;
+  uint64_t ForThreads = ElementBytes;
   for (const Quantity &Extent :
        concat<const Quantity>(Launch.Grid, Launch.Block))
     ForThreads = SaturatingMultiply(
         ForThreads,
         std::max<uint64_t>(1, Inputs.valueOf(Extent.Value, From, Rest)));
-  Bytes = std::max({Bytes, ForThreads, From.Value});
+  Bytes = std::max({Bytes, ForThreads, ElementBytes * From.Value});
   for (ValueId Allocated : Launch.Values.Within.Allocations)
     if (Term Size = Launch.Values.term(Allocated);
         is_contained(Inputs.in(Size), From.Input))

@@ -37,6 +37,8 @@ struct LaunchOnArch : Setup {
   /// Products, which stop short of overflow.
   Quantity Blocks, Threads;
   Quantity SharedBytes;
+  /// What the checks have reported of it so far.
+  std::optional<Certainty> Refused;
 
   Term number(uint64_t Value) const { return Terms.number(Value); }
   /// "'saxpy'", or "the kernel".

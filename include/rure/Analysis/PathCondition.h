@@ -121,6 +121,9 @@ private:
   /// Whether all of \p Parts can hold at once; none is left out.
   Answer satisfiable(llvm::ArrayRef<Term> Parts);
   Answer isReachable();
+  /// Whether some input satisfies \p Parts whatever the GPU reports, and
+  /// whatever the values that the scan lost are.
+  bool holdsWhatever(llvm::ArrayRef<Term> Parts);
   bool testsSizeOfWork(const Term &Part, unsigned Unknown,
                        const Workload &Work);
   /// Whether the guard, and not the type, keeps the value near \p Limit.

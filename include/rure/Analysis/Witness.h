@@ -22,7 +22,9 @@ struct NamedInput {
   const ValueName *Source;
   InputKind Kind;
   unsigned Identity;
-  Term Self;
+  /// The unknown, and the value with that name: a conversion of it, or a
+  /// choice between it and a default.
+  Term Self, Shown;
   /// The guard holds it against something that was not followed.
   bool MayBeBounded = false;
 
@@ -36,13 +38,17 @@ struct Witness {
   uint64_t Value;
   /// The condition also holds for all that the guard allows up to twice Value.
   bool AndAbove = false;
-  /// The other inputs of the condition.
+  /// The other inputs that the condition needs, and those that the guard fixes.
   std::vector<std::pair<const NamedInput *, uint64_t>> Others = {};
   Assignment Case = {};
 
   /// "once 'heads' is 65 or more, with 'dim' at 128"
   std::string text() const;
+  /// Where sizes wrap at the witness, this one tells how large the data are.
   Witness justBelow() const;
+  /// The input's name, or its source's where a narrower variable cannot hold
+  /// the value.
+  const std::string &name() const;
 };
 
 struct WitnessQuery {
@@ -77,8 +83,9 @@ public:
   uint64_t valueOf(const Term &T, const Witness &At, uint64_t Rest = 1);
 
 private:
-  void findNames(const Step &At, llvm::ArrayRef<ValueId> Used);
+  void findNames(const Step &At);
   void findChoices(llvm::ArrayRef<ValueId> Used);
+  void findSelectors(const Step &At);
   void findBounds(const Step &At);
   bool mentions(const Term &T, const Term &Unknown);
   /// The parts of the guard that bear on \p Fails.
@@ -100,6 +107,8 @@ private:
   /// The solver's indexes of the unnamed unknowns that only choose.
   std::set<unsigned> Choices;
   std::vector<Term> Guard;
+  /// The inputs that pick this step among others, as a switch on "head_dim" does.
+  std::vector<std::pair<const NamedInput *, uint64_t>> Selectors;
 };
 
 } // namespace rure

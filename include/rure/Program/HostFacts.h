@@ -86,7 +86,8 @@ struct Step {
   std::optional<Location> InLibrary = std::nullopt;
   /// For its sizes and arguments. The first name of a value is the best.
   std::vector<ValueName> Names = {};
-  /// The inputs that its guard tests through code that was not followed.
+  /// The inputs that its guard tests through code that was not followed, or
+  /// that an assertion would test without NDEBUG.
   std::vector<ValueId> TestedElsewhere = {};
 };
 

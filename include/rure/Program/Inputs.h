@@ -20,6 +20,9 @@ enum class InputKind {
   Count,
   /// Anything else about a tensor: its rank, element type or a stride.
   Property,
+  /// A size of a tensor that the entry makes itself. It is no input, but is 0
+  /// where the inputs are empty.
+  Derived,
 };
 
 struct EntryInput {

@@ -12,7 +12,7 @@ static bool looksSwapped(LaunchOnArch &Launch) {
   std::optional<uint64_t> X = constantOf(Launch.Grid[0].Value);
   std::optional<uint64_t> Y = constantOf(Launch.Grid[1].Value);
   std::optional<uint64_t> Z = constantOf(Launch.Grid[2].Value);
-  if (!X || !Y || !Z)
+  if (!X || !Y || !Z || Launch.Facts.At.InLibrary)
     return false;
   LaunchDims Grid{*X, *Y, *Z};
   return !blockError(Grid) && Grid.volume() % Launch.Arch.WarpSize == 0;

@@ -29,7 +29,8 @@ static std::optional<Remedy> proposeSkip(LaunchOnArch &Launch, unsigned Axis) {
 
 /// The driver refuses a grid of no blocks, which an empty tensor gives.
 static void checkEmptyGrid(LaunchOnArch &Launch, Findings &Out) {
-  if (Launch.Facts.At.Handling == OnFailure::Recovers)
+  // A failure with real data is the one to fix first.
+  if (Launch.Refused)
     return;
   for (auto [Axis, Extent] : llvm::enumerate(Launch.Grid)) {
     if (Extent.FromConstants.isTrue() ||
@@ -56,6 +57,6 @@ extern const Check EmptyGridCheck = {
     .Info = {.Name = "rure-empty-grid",
              .Summary = "An empty tensor or container that gives no blocks",
              .Options = PlainIntegers},
-    .OnLaunch = checkEmptyGrid};
+    .OnViableLaunch = checkEmptyGrid};
 
 } // namespace rure

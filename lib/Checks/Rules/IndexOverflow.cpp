@@ -74,7 +74,9 @@ bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
     const auto &[Name, IsSigned] = Passed[Position];
     std::optional<Witness> From =
         leastWrapping(Launch, sgt(Count, largestOf32Bits(IsSigned)), Counts);
-    if (!From || !fitsGpu(Launch, *From, Out))
+    // A larger value got past a test of what was left of it.
+    if (!From || From->Value > largestOf32Bits(IsSigned) + 1 ||
+        !fitsGpu(Launch, From->justBelow(), Out))
       continue;
     Out.warnOnce(
         Launch, "narrowed", *From,
@@ -95,7 +97,6 @@ void checkRoundUps(LaunchOnArch &Launch, Findings &Out) {
     erase_if(Own, std::not_fn(promisesLargeSizes));
     std::optional<Witness> From = leastWrapping(
         Launch, sgt(Sum, largestOf32Bits(Rounded.IsSigned)), Own);
-    // At the witness the grid is wrong, so the data are those of one less.
     if (!From || !fitsGpu(Launch, From->justBelow(), Out))
       continue;
     Out.warnOnce(
@@ -230,6 +231,6 @@ extern const Check IndexOverflowCheck = {
     .Info = {.Name = "rure-index-overflow",
              .Summary = "An index, a count or a grid that wraps at 32 bits"},
     .ReadsBodies = true,
-    .OnLaunch = checkLaunch, .OnKernel = checkProducts};
+    .OnViableLaunch = checkLaunch, .OnKernel = checkProducts};
 
 } // namespace rure

@@ -14,8 +14,7 @@ static std::string threadsText(LaunchOnArch &Launch) {
 
 /// A block that grows with an input works until it passes its limit.
 static void checkUnboundedBlock(LaunchOnArch &Launch, Findings &Out) {
-  if (Launch.Threads.FromConstants.isTrue() ||
-      Launch.Facts.At.Handling == OnFailure::Recovers)
+  if (Launch.Threads.FromConstants.isTrue())
     return;
   auto [Threads, Depth] = blockLimits(Launch);
   if (auto From = leastPast(Threads, Launch.inputs(), Launch.Here);
@@ -31,6 +30,6 @@ static void checkUnboundedBlock(LaunchOnArch &Launch, Findings &Out) {
 extern const Check UnboundedBlockCheck = {
     .Info = {.Name = "rure-unbounded-block",
              .Summary = "The input from which a block is too large"},
-    .OnLaunch = checkUnboundedBlock};
+    .OnViableLaunch = checkUnboundedBlock};
 
 } // namespace rure

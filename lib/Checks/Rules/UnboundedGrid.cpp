@@ -21,13 +21,11 @@ static uint64_t matrixBytes(LaunchOnArch &Launch, unsigned Axis,
 
 /// A run-time size in y or z works until an input passes 65,535.
 static void checkUnboundedGrid(LaunchOnArch &Launch, Findings &Out) {
-  if (Launch.Facts.At.Handling == OnFailure::Recovers)
-    return;
   for (unsigned Axis = 0; Axis != 3; ++Axis) {
     SizeLimit Limit = gridLimit(Launch, Axis);
-    // The data of 2^31 whole warps fit no GPU, so spare the search.
+    // The data of 2^31 whole warps fit no GPU.
     if (Limit.Amount.FromConstants.isTrue() ||
-        (Axis == 0 && constantOf(Launch.Threads.Value) >= Launch.Arch.WarpSize))
+        (Axis == 0 && constantOf(Launch.Threads.Value).value_or(UINT_MAX) >= Launch.Arch.WarpSize))
       continue;
     if (std::optional<Witness> From =
             leastPast(Limit, Launch.inputs(), Launch.Here);
@@ -41,6 +39,6 @@ extern const Check UnboundedGridCheck = {
     .Info = {.Name = "rure-unbounded-grid",
              .Summary = "The input from which a grid is too large",
              .Options = DeviceMemoryOption},
-    .OnLaunch = checkUnboundedGrid};
+    .OnViableLaunch = checkUnboundedGrid};
 
 } // namespace rure

@@ -3,15 +3,23 @@
 
 namespace rure {
 
+/// A program that opts in to what it needs takes all that the GPU has. That is a
+/// fault only if it is too little for a row or a tile of a usual size.
+static bool isUsualSize(const Witness &From) {
+  constexpr uint64_t LongestRow = 16384;
+  return From.Value <= LongestRow;
+}
+
 /// Dynamic shared memory that grows with an input works until it passes what
 /// the kernel may have.
 static void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
-  if (Launch.SharedBytes.FromConstants.isTrue() ||
-      Launch.Facts.At.Handling == OnFailure::Recovers)
+  if (Launch.SharedBytes.FromConstants.isTrue())
     return;
   SizeLimit Limit = sharedLimit(Launch);
   std::optional<Witness> From = leastPast(Limit, Launch.inputs(), Launch.Here);
-  if (!From || !fitsGpu(Launch, *From, Out))
+  if (!From || !fitsGpu(Launch, *From, Out) ||
+      (Launch.Kernel && !isUsualSize(*From) &&
+       !constantOf(Launch.allowedSharedBytes().Best.Value)))
     return;
   // Where the block grows too, it may pass its own limit first.
   if (Launch.inputs().valueOf(Launch.Threads.Value, *From) >
@@ -31,7 +39,7 @@ static void checkOptIn(AttributeCallOnArch &Call, Findings &Out) {
   if (Limit.Amount.FromConstants.isTrue())
     return;
   StepInputs Inputs(Call.Values, Facts.At, Call.Here, Facts.Value);
-  if (std::optional<Witness> From = leastPast(Limit, Inputs, Call.Here))
+  if (std::optional<Witness> From = leastPast(Limit, Inputs, Call.Here); From && isUsualSize(*From))
     Out.warnOnce(Call, "call", *From, failsFrom(Call.Kernel, *From),
                  Limit.Because);
 }
@@ -40,7 +48,7 @@ extern const Check UnboundedSharedCheck = {
     .Info = {.Name = "rure-unbounded-shared",
              .Summary = "The input from which shared memory is too large"},
     .NeedsLimits = true,
-    .OnLaunch = checkLaunch,
+    .OnViableLaunch = checkLaunch,
     .OnAttributeCall = checkOptIn};
 
 } // namespace rure

@@ -27,24 +27,43 @@ constexpr llvm::StringLiteral PluginName = "rure-dialect";
 constexpr diag::kind ToleratedErrors[] = {
     diag::err_asm_invalid_escape,
     diag::err_asm_invalid_operand_number,
+    diag::err_cuda_ovl_target,
     diag::err_deduction_guide_target_attr,
     diag::err_pragma_loop_compatibility,
     diag::err_pragma_loop_precedes_nonloop,
     diag::err_switch_into_protected_scope,
 };
 
+/// nvcc lets a header declare a C function, such as __assert_fail, again for
+/// both sides. Any other clash of execution spaces is an error there too.
+void settleTargetClash(FunctionDecl &Invalid) {
+  DiagnosticsEngine &Diagnostics = Invalid.getASTContext().getDiagnostics();
+  if (Invalid.isExternC())
+    Invalid.clearIdentifierNamespace();
+  else if (!Diagnostics.hasErrorOccurred())
+    Diagnostics.Report(
+        Invalid.getLocation(),
+        Diagnostics.getCustomDiagID(
+            DiagnosticsEngine::Error,
+            "%0 cannot overload a function of another execution space"))
+        << &Invalid;
+}
+
 class DeclarationWatcher : public ASTMutationListener {
   void AddedVisibleDecl(const DeclContext *, const Decl *Added) override {
     auto *Declaration = const_cast<Decl *>(Added);
-    FunctionDecl *Guide = Declaration->getAsFunction();
-    if (const auto *Function = dyn_cast<FunctionDecl>(Added))
-      preferUsersOperator(*Function);
+    FunctionDecl *Function = Declaration->getAsFunction();
+    if (!Function)
+      return;
+    preferUsersOperator(*Function);
     // clang discards a deduction guide that is only __host__ or only __device__,
     // and would then deduce another type than nvcc does.
-    if (isa_and_present<CXXDeductionGuideDecl>(Guide) &&
-        Guide->hasAttr<CUDAHostAttr>() != Guide->hasAttr<CUDADeviceAttr>()) {
-      Guide->setInvalidDecl(false);
+    if (isa<CXXDeductionGuideDecl>(Function) &&
+        Function->hasAttr<CUDAHostAttr>() != Function->hasAttr<CUDADeviceAttr>()) {
+      Function->setInvalidDecl(false);
       Declaration->setInvalidDecl(false);
+    } else if (Function->isInvalidDecl()) {
+      settleTargetClash(*Function);
     }
   }
 };

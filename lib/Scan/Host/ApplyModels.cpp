@@ -158,6 +158,8 @@ private:
           Builder.CreateCall(Code.getFunction(Marker), Arguments),
           Call.getType());
     });
+    if (Callee.isDiscardableIfUnused())
+      dropBody(Callee);
     return true;
   }
 

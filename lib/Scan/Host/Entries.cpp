@@ -109,6 +109,7 @@ private:
     if (At.FirstGuard != At.Guard)
       Reader.markRelatedValues(At.FirstGuard);
     At.TestedElsewhere = Reader.Inputs.testedElsewhere(Guard);
+    append_range(At.TestedElsewhere, Names.assertedAt(Call, At.Names));
     At.MayStopIn.clear();
     SmallPtrSet<Value *, 4> Named;
     for (CallBase *Gate : ExternalGates)
@@ -164,7 +165,7 @@ private:
     setGuard(*At, Call, guardOf(Call));
     At->Handling = Recovery.of(Call).What;
     ArgumentValues Passed = argumentsOf(Call);
-    At->Names = Names.namesAt(Call, to_vector(make_second_range(Passed)));
+    At->Names = Names.namesAt(Call, to_vector(make_second_range(Passed)), At->Guard);
     Result.Calls.push_back(
         {*At, Call.getCalledFunction()->getName().str(), std::move(Passed)});
   }
@@ -176,7 +177,7 @@ private:
     if (auto *Attribute = dyn_cast<ConstantInt>(Call.getArgOperand(1)))
       Found.Attribute = static_cast<FuncAttribute>(Attribute->getZExtValue());
     Found.Value = Reader.read(Call.getArgOperand(2));
-    Found.At.Names = Names.namesAt(Call, Found.Value);
+    Found.At.Names = Names.namesAt(Call, Found.Value, guardOf(Call));
     if (!Call.use_empty()) {
       RecoveryReader::Handling Failed = Recovery.of(Call);
       Found.At.Handling = Failed.What;
@@ -206,8 +207,8 @@ private:
 
   void readLaunch(CallBase &Call, CallBase *Arguments) {
     std::optional<Step> At = File.Where.chain(Call.getDebugLoc());
-    // A library's inline function is here only because the program uses it.
-    if (!At && Call.getDebugLoc() && Code.isDiscardableIfUnused())
+    // A library's function that the program uses, and that was not folded.
+    if (!At && Call.getDebugLoc() && !Code.use_empty())
       At.emplace().Where = File.Where.of(*Call.getDebugLoc());
     if (!At)
       return;
@@ -246,7 +247,7 @@ private:
       *Id = Graph.assuming(Guard, *Id);
     std::vector<ValueId> Used = std::as_const(Found).configuration();
     append_range(Used, make_second_range(Found.Arguments));
-    Found.At.Names = Names.namesAt(Call, Used);
+    Found.At.Names = Names.namesAt(Call, Used, Guard);
     Found.RoundUps = roundUpsOfGrid(Call, Reader);
     // Where a failure ends the loop, each iteration must work.
     bool IsJudgedAlone = !Call.use_empty() && Handling == OnFailure::Fails;

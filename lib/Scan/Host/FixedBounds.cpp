@@ -56,9 +56,14 @@ const FixedBounds::Groups &FixedBounds::groupsIn(FileID File) {
   const SourceManager &Sources = Context.getSourceManager();
   Lexer Tokens(File, Sources.getBufferOrFake(File), Sources,
                Context.getLangOpts());
+  struct Open {
+    unsigned Begin;
+    /// An include guard, or a feature's "#ifdef" with no other branch.
+    bool IsPlain;
+  };
+  SmallVector<Open> Nest;
   Groups Found;
-  int Depth = 0;
-  bool IsFirst = true, IsDirective = false;
+  bool IsFirst = File != Sources.getMainFileID(), IsDirective = false;
   Token Next;
   do {
     Tokens.LexFromRawLexer(Next);
@@ -71,15 +76,21 @@ const FixedBounds::Groups &FixedBounds::groupsIn(FileID File) {
             ? Next.getRawIdentifier()
             : "";
     unsigned Offset = Sources.getFileOffset(Next.getLocation());
-    bool IsGuard = std::exchange(IsFirst, false) && Name == "ifndef" &&
-                                      File != Sources.getMainFileID();
-    if (Name.starts_with("if") && !IsGuard && Depth++ == 0)
-      Found.emplace_back(Offset, UINT_MAX);
-    else if (Name == "endif" && Depth > 0 && --Depth == 0)
-      Found.back().second = Offset;
-    // What looked like an include guard has another branch.
-    else if (Name.starts_with("el") && Depth == 0)
-      Found.emplace_back(0, UINT_MAX);
+    bool IsGuard = Name == "ifndef" && IsFirst;
+    IsFirst &= Name == "pragma" || (Next.is(tok::raw_identifier) &&
+                                    Next.getRawIdentifier() == "once");
+    if (Name.starts_with("if")) {
+      StringRef Line =
+          Sources.getBufferData(File).drop_front(Offset).split('\n').first;
+      Nest.push_back({Offset, !Line.contains("ARCH") && !Line.contains('!') &&
+                                  (IsGuard || Name == "ifdef" ||
+                                   Line.starts_with("if defined"))});
+    } else if (Name.starts_with("el") && !Nest.empty()) {
+      Nest.back().IsPlain = false;
+    } else if (Name == "endif" && !Nest.empty()) {
+      if (Open Closed = Nest.pop_back_val(); !Closed.IsPlain)
+        Found.emplace_back(Closed.Begin, Offset);
+    }
   } while (Next.isNot(tok::eof));
   return Known[File] = std::move(Found);
 }

@@ -22,7 +22,7 @@ public:
   bool isConditional(clang::SourceRange Range);
 
 private:
-  /// The offsets of each outermost #if and its #endif, but for an include guard.
+  /// The offsets of each #if that may go by the architecture, and its #endif.
   using Groups = std::vector<std::pair<unsigned, unsigned>>;
   const Groups &groupsIn(clang::FileID File);
   bool isConditionalText(clang::SourceLocation Begin, unsigned Length);

@@ -4,6 +4,7 @@
 #include "ApplyModels.h"
 #include "Globals.h"
 #include "HostModule.h"
+#include "LibraryChecks.h"
 #include "Markers.h"
 #include "Simplifier.h"
 #include "SourceNames.h"
@@ -64,9 +65,11 @@ public:
 private:
   /// The callee's size once folded, if it should be inlined.
   std::optional<unsigned> prepare(Function &Callee, unsigned Depth) {
-    bool IsNeeded = Launchers.contains(&Callee) || isModel(Callee);
     if (Callee.isDeclaration() || Callee.isInterposable())
       return std::nullopt;
+    bool IsNeeded = Launchers.contains(&Callee) || isModel(Callee) ||
+                    Host.hasRole(Callee, FunctionModel::Role::Follow) ||
+                    Host.hasRole(Callee, FunctionModel::Role::Prechecks);
     if (IsNeeded)
       fold(Callee, 0);
     else if (Depth < DeepestHelper && !Started.contains(&Callee) &&
@@ -198,7 +201,7 @@ FunctionSet foldLaunches(HostModule &Host, SourceNames &Names, ArrayRef<std::str
   }
   for (Function &Launcher : Code)
     if (Launchers.contains(&Launcher) && !Launcher.isDeclaration() &&
-        (HasNewConstants || Readers.contains(&Launcher)))
+        (passLibraryChecks(Launcher, Names.Where, Launchers) || HasNewConstants || Readers.contains(&Launcher)))
       Folding.Optimiser.simplify(Launcher);
   return std::move(Folding.Inlined);
 }

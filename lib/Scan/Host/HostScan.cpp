@@ -137,7 +137,7 @@ private:
     readLinkage(*Host, Known);
     settleVariableLinkage(*Host, Followed, Facts);
     insertMarkers(*Host);
-    SourceNames Names(*Host, Where, Model.Ranges);
+    SourceNames Names(*Host, Where, Model.Ranges, Compiler.getPreprocessor().isMacroDefined("NDEBUG"));
     markDeviceProperties(*Host);
     if (llvm::Error Failure = applyModels(*Host))
       Facts.Error = toString(std::move(Failure));

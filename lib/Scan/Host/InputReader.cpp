@@ -62,8 +62,12 @@ ValueId InputReader::readTensor(Value &Query, Value *Handle, InputKind Kind,
   std::optional<unsigned> Tensor =
       paths().of(Handle, IsSize || Number == marker::Rank ? Likeness::Shape
                                                           : Likeness::Everything);
-  if (!Tensor)
-    return resized(Graph, Reader.unknownFrom(*Handle, Query, Bits), 64);
+  if (!Tensor) {
+    ValueId Id = Reader.unknownFrom(*Handle, Query, Bits);
+    if (IsSize)
+      Found.push_back({Id, InputKind::Derived, Paths->part(0, -1, &Query)});
+    return resized(Graph, Id, 64);
+  }
 
   auto *Fixed = dyn_cast<ConstantInt>(Axis);
   int64_t Which = Fixed ? Fixed->getSExtValue() : 0;

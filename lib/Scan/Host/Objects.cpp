@@ -2,6 +2,7 @@
 
 #include "Reachability.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -33,6 +34,44 @@ static bool isDeallocation(const Value &V) {
   StringRef Name = calleeName(V);
   return Name == "free" || Name.starts_with("_ZdlPv") ||
          Name.starts_with("_ZdaPv");
+}
+
+/// Of an object that a trusted function is given and does not keep; else 0.
+static uint64_t sizeOfBorrowed(const Use &Passed) {
+  const auto *Call = dyn_cast<CallBase>(Passed.getUser());
+  unsigned Index = Passed.getOperandNo();
+  return Call && Call->isArgOperand(&Passed) && Call->getCalledFunction() &&
+                 Call->getCalledFunction()->isDeclaration() &&
+                 Call->getCaptureInfo(Index).isRetOnly()
+             ? Call->getParamDereferenceableBytes(Index)
+             : 0;
+}
+
+/// The object of this function that \p Stored is put into, or null.
+static Value *localHolderOf(const Use &Stored) {
+  auto *Store = dyn_cast<StoreInst>(Stored.getUser());
+  Value *Holder =
+      Store && Store->isSimple() && isa<Instruction>(Stored.get())
+          ? getUnderlyingObject(Store->getPointerOperand())
+          : nullptr;
+  return Holder && Holder != getUnderlyingObject(Stored.get()) &&
+                 (isa<AllocaInst>(Holder) || isAllocation(*Holder))
+             ? Holder
+             : nullptr;
+}
+
+/// Whatever may get at a pointer that \p Holder holds.
+static SmallVector<Instruction *> readersOf(Value &Holder) {
+  SmallVector<Instruction *> Readers;
+  for (SmallVector<Value *> Addresses{&Holder}; !Addresses.empty();) {
+    Value *Address = Addresses.pop_back_val();
+    for (User *By : Address->users())
+      if (auto *Store = dyn_cast<StoreInst>(By); isa<GetElementPtrInst>(By))
+        Addresses.push_back(By);
+      else if (!Store || Store->getValueOperand() == Address)
+        Readers.push_back(cast<Instruction>(By));
+  }
+  return Readers;
 }
 
 /// Unoptimised code keeps each parameter in a variable.
@@ -99,6 +138,9 @@ ObjectForwarder::Accesses ObjectForwarder::accessesThrough(Value &Pointer) {
                  Store && Store->isSimple() &&
                  Store->getValueOperand() != Address) {
         Write(By, Bytes(0, Layout.getTypeStoreSize(Store->getAccessType())));
+      } else if (Value *Holder = localHolderOf(Each)) {
+        for (Instruction *Reader : readersOf(*Holder))
+          Found.Clobbers.push_back({Reader, {}});
       } else if (auto *Fill = dyn_cast<MemIntrinsic>(By)) {
         std::optional<APInt> Size = Fill->getLengthInBytes();
         if (&Each == &Fill->getRawDestUse())
@@ -121,12 +163,44 @@ ObjectForwarder::Accesses ObjectForwarder::accessesThrough(Value &Pointer) {
           Pending.emplace_back(Call, std::nullopt);
         else if (Inside->IsReturned)
           Found.Clobbers.push_back({By, {}});
+      } else if (uint64_t Size = sizeOfBorrowed(Each)) {
+        if (!Call->onlyReadsMemory(Each.getOperandNo()))
+          Found.Clobbers.push_back({By, Bytes(0, Size)});
+        if (Call->getType()->isPointerTy())
+          Pending.emplace_back(Call, std::nullopt);
       } else {
         Found.Clobbers.push_back({By, {}});
       }
     }
   }
   return Found;
+}
+
+bool expandCopiesTo(Value &Object) {
+  constexpr uint64_t MostElements = 16;
+  bool Changed = false;
+  for (User *By : to_vector(Object.users())) {
+    auto *Copy = dyn_cast<MemTransferInst>(By);
+    if (!Copy || !isAllocation(Object) || Copy->getRawDest() != &Object ||
+        Copy->getRawSource() == &Object || !Copy->getLengthInBytes())
+      continue;
+    uint64_t Size = Copy->getLengthInBytes()->getZExtValue();
+    uint64_t Width = Copy->getSourceAlign().valueOrOne() >= Align(8) ? 8 : 4;
+    if (Size % Width != 0 || Size / Width > MostElements)
+      continue;
+    IRBuilder<> Builder(Copy);
+    Type *Element = Builder.getIntNTy(8 * Width);
+    SmallVector<Value *> Loaded;
+    for (uint64_t I = 0; I != Size / Width; ++I)
+      Loaded.push_back(Builder.CreateLoad(
+          Element,
+          Builder.CreateConstGEP1_64(Element, Copy->getRawSource(), I)));
+    for (auto [I, Each] : enumerate(Loaded))
+      Builder.CreateStore(Each, Builder.CreateConstGEP1_64(Element, &Object, I));
+    Copy->eraseFromParent();
+    Changed = true;
+  }
+  return Changed;
 }
 
 bool ObjectForwarder::forward(Value &Object) {

@@ -55,6 +55,10 @@ private:
   unsigned Depth = 0;
 };
 
+/// Turns the short copies into the heap object \p Object into loads and stores,
+/// which the optimiser can follow. Returns whether there was one.
+bool expandCopiesTo(llvm::Value &Object);
+
 } // namespace rure
 
 #endif // RURE_LIB_SCAN_HOST_OBJECTS_H

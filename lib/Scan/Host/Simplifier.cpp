@@ -26,6 +26,7 @@ namespace {
 constexpr unsigned MostIterations = 33;
 constexpr unsigned MostUnrolledInstructions = 10000;
 constexpr unsigned MostUnrolledLoops = 32;
+constexpr unsigned MostForwardings = 3;
 
 /// All that the function's launches and its integer result are computed from.
 SetVector<Value *> configurationInputs(Function &Code) {
@@ -148,7 +149,8 @@ void Simplifier::simplify(Function &Code) {
   };
   UnrollLoops();
   run(Combining, Code);
-  if (forwardMembers(Code))
+  // An object may be a copy of another, or be reached through one.
+  for (unsigned Pass = 0; Pass != MostForwardings && forwardMembers(Code); ++Pass)
     run(Combining, Code);
   if (UnrollLoops())
     run(Combining, Code);
@@ -159,8 +161,9 @@ bool Simplifier::forwardMembers(Function &Code) {
   for (Value *Input : configurationInputs(Code))
     if (auto *Load = dyn_cast<LoadInst>(Input))
       Read.insert(getUnderlyingObject(Load->getPointerOperand()));
-  if (count_if(Read, [&](Value *Object) { return Objects.forward(*Object); }) ==
-      0)
+  if (count_if(Read, [&](Value *Object) {
+        return expandCopiesTo(*Object) || Objects.forward(*Object);
+      }) == 0)
     return false;
   run(Scalars, Code);
   return true;

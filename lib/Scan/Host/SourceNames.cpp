@@ -3,11 +3,13 @@
 #include "HostModule.h"
 #include "HostValueReader.h"
 #include "rure/Program/Print.h"
+#include "rure/Support/Text.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -47,11 +49,12 @@ struct SourceNames::FunctionText : clang::DynamicRecursiveASTVisitor {
   StringMap<const clang::VarDecl *> Variables;
   DenseMap<std::pair<unsigned, unsigned>, const clang::Expr *> Expressions;
   std::vector<StatedRange> Ranges;
+  StringMap<bool> Asserted;
 };
 
 SourceNames::SourceNames(HostModule &Host, Locator &Where,
-                         ArrayRef<StatedRange> Ranges)
-    : Where(Where), Ranges(Ranges), Host(Host) {
+                         ArrayRef<StatedRange> Ranges, bool LacksAssertions)
+    : Where(Where), Ranges(Ranges), Host(Host), LacksAssertions(LacksAssertions) {
   for (const Function &Code : Host.code())
     if (const clang::FunctionDecl *Declared = Host.declOf(Code);
         Declared && Code.getSubprogram()) {
@@ -103,9 +106,8 @@ void SourceNames::label(Function &Code) {
   }
 }
 
-void SourceNames::readRanges(const clang::FunctionDecl &Function,
-                             FunctionText &Into) {
-  constexpr StringLiteral Keyword = "rure-range:";
+std::pair<StringRef, clang::SourceLocation>
+SourceNames::sourceOf(const clang::FunctionDecl &Function) {
   const clang::SourceManager &Sources = Where.Sources;
   const clang::FunctionDecl *Pattern =
       Function.getTemplateInstantiationPattern();
@@ -113,7 +115,7 @@ void SourceNames::readRanges(const clang::FunctionDecl &Function,
   const clang::Decl *Whole = Written.getDescribedFunctionTemplate();
   clang::SourceRange Range = (Whole ? Whole : &Written)->getSourceRange();
   if (Range.isInvalid())
-    return;
+    return {};
   auto [File, Begin] =
       Sources.getDecomposedLoc(Sources.getFileLoc(Range.getBegin()));
   StringRef Text = Sources.getBufferData(File).take_front(
@@ -121,20 +123,44 @@ void SourceNames::readRanges(const clang::FunctionDecl &Function,
   size_t From = Text.take_front(Begin).rfind('\n') + 1;
   while (From != 0) {
     size_t Above = Text.take_front(From - 1).rfind('\n') + 1;
-    if (!Text.drop_front(Above).ltrim(" \t\xEF\xBB\xBF").starts_with("//"))
+    if (!withoutBOM(Text.drop_front(Above)).ltrim(" \t").starts_with("//"))
       break;
     From = Above;
   }
-  while ((From = Text.find(Keyword, From)) != StringRef::npos) {
+  return {Text.drop_front(From), Sources.getComposedLoc(File, From)};
+}
+
+void SourceNames::readRanges(const clang::FunctionDecl &Function,
+                             FunctionText &Into) {
+  constexpr StringLiteral Keyword = "rure-range:";
+  auto [Text, Start] = sourceOf(Function);
+  for (size_t From = 0; (From = Text.find(Keyword, From)) != StringRef::npos;) {
     From += Keyword.size();
     Expected<std::vector<StatedRange>> Stated =
         parseRanges(Text.drop_front(From).split('\n').first.split("*/").first);
     if (Stated)
       append_range(Into.Ranges, *Stated);
     else if (std::string Cause = toString(Stated.takeError()); Error.empty())
-      Error = briefLocation(Where.of(Sources.getComposedLoc(File, From))) +
-              ": " + Cause;
+      Error = briefLocation(Where.of(Start.getLocWithOffset(From))) + ": " +
+              Cause;
   }
+}
+
+bool SourceNames::assertsInDebugBuilds(const DISubprogram *Function,
+                                       StringRef Name) {
+  static const Regex Assertion("^[ \t]*(assert|[A-Z_]*(DEBUG|DCHECK)[A-Z_]*) *\\(");
+  FunctionText &Own = textOf(Function);
+  const clang::FunctionDecl *Declared = Declarations.lookup(Function);
+  if (!LacksAssertions || !Declared)
+    return false;
+  auto [Known, IsNew] = Own.Asserted.try_emplace(Name, false);
+  if (IsNew) {
+    Regex Compared("[^A-Za-z0-9_.>]" + Regex::escape(Name) + " *[<>!]");
+    for (StringRef Line : split(sourceOf(*Declared).first, '\n'))
+      Known->second |=
+          Line.contains(Name) && Assertion.match(Line) && Compared.match(Line);
+  }
+  return Known->second;
 }
 
 auto SourceNames::textOf(const DISubprogram *Function) -> FunctionText & {
@@ -229,10 +255,27 @@ std::optional<ValueId> NameReader::valueOf(const DbgVariableRecord &Label) {
   return Reader.valueIfRead(Named);
 }
 
+std::vector<ValueId> NameReader::assertedAt(const Instruction &Step,
+                                            ArrayRef<ValueName> Names) {
+  std::vector<ValueId> Asserted;
+  for (const DILocation *Loc = Source.Where.userFrame(Step.getDebugLoc()); Loc;
+       Loc = Source.Where.userFrame(Loc->getInlinedAt()))
+    for (const ValueName &Name : Names)
+      if (Source.assertsInDebugBuilds(Loc->getScope()->getSubprogram(),
+                                      Name.Text))
+        Asserted.push_back(copiedFrom(Reader.graph(), Name.Value));
+  return Asserted;
+}
+
 std::vector<ValueName> NameReader::namesAt(const Instruction &Step,
-                                           ArrayRef<ValueId> Used) {
+                                           ArrayRef<ValueId> Used, ValueId Guard) {
   const ValueGraph &Graph = Reader.graph();
-  std::vector<ValueId> Slice = Graph.slice(Used);
+  std::vector<ValueId> Roots = Used;
+  for (ValueId Part : Graph.conjuncts(Guard))
+    if (const ValueNode &Test = Graph[Part];
+        Test.Kind == Op::Equal && Graph.constantAt(Test.Operands[1]))
+      Roots.push_back(Test.Operands[0]);
+  std::vector<ValueId> Slice = Graph.slice(Roots);
   SmallVector<Frame> Frames;
   std::vector<StatedRange> Ranges;
   for (const DILocation *Loc = Source.Where.userFrame(Step.getDebugLoc()); Loc;

@@ -24,7 +24,7 @@ public:
   /// Needs the IR as clang emits it. Tells \p Where which functions belong to
   /// libraries.
   SourceNames(HostModule &Host, Locator &Where,
-              llvm::ArrayRef<StatedRange> Ranges);
+              llvm::ArrayRef<StatedRange> Ranges, bool LacksAssertions);
 
   /// Adds the records to a function of the user's, before it is optimised.
   void label(llvm::Function &Code);
@@ -35,6 +35,10 @@ public:
   /// The ranges that comments state in the function, or just above it.
   llvm::ArrayRef<StatedRange> rangesIn(const llvm::DISubprogram *Function);
 
+  /// Whether the function has an assertion on \p Name that NDEBUG takes out.
+  bool assertsInDebugBuilds(const llvm::DISubprogram *Function,
+                            llvm::StringRef Name);
+
   Locator &Where;
   /// Of the configuration.
   llvm::ArrayRef<StatedRange> Ranges;
@@ -44,9 +48,13 @@ public:
 private:
   struct FunctionText;
   FunctionText &textOf(const llvm::DISubprogram *Function);
+  /// Its text with the comments just above it, and where that starts.
+  std::pair<llvm::StringRef, clang::SourceLocation>
+  sourceOf(const clang::FunctionDecl &Function);
   void readRanges(const clang::FunctionDecl &Function, FunctionText &Into);
 
   HostModule &Host;
+  bool LacksAssertions;
   llvm::DenseMap<const llvm::DISubprogram *, const clang::FunctionDecl *>
       Declarations;
   std::map<const llvm::DISubprogram *, std::shared_ptr<FunctionText>> Texts;
@@ -59,9 +67,13 @@ public:
              HostValueReader &Reader);
 
   /// The names that the inputs of \p Used have in the functions around
-  /// \p Step, outermost first, and those of the values with a stated range.
+  /// \p Step, outermost first, and those of the values with a stated range. An input that
+  /// \p Guard requires to be one number counts as used.
   std::vector<ValueName> namesAt(const llvm::Instruction &Step,
-                                 llvm::ArrayRef<ValueId> Used);
+                                 llvm::ArrayRef<ValueId> Used, ValueId Guard);
+  /// The inputs among \p Names that only a debug build tests before \p Step.
+  std::vector<ValueId> assertedAt(const llvm::Instruction &Step,
+                                  llvm::ArrayRef<ValueName> Names);
 
 private:
   /// One inlined copy of a function: its subprogram, and the call.
