@@ -175,7 +175,7 @@ std::optional<HoverText> Presenter::hover(StringRef Text,
     // A contract quotes the source, where '*' and '[' are no markup.
     std::string Lines;
     for (char Next : join(Card->Lines, "\n- ")) {
-      if (Client.TakesMarkdown && StringRef("*[<`\\").contains(Next))
+      if (Client.TakesMarkdown && StringRef("*[`\\").contains(Next))
         Lines += '\\';
       Lines += Next;
     }

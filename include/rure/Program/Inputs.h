@@ -18,7 +18,8 @@ enum class InputKind {
   Extent,
   /// All the elements of a tensor or a container.
   Count,
-  /// Anything else about a tensor: its rank, element type or a stride.
+  /// Anything else about a tensor: its rank, element type or a stride. Also
+  /// any enumeration.
   Property,
   /// A size of a tensor that the entry makes itself. It is no input, but is 0
   /// where the inputs are empty.

@@ -40,10 +40,13 @@ std::optional<Witness> leastWrapping(LaunchOnArch &Launch, Term Wraps,
       Wraps = Wraps && !Limit.query().Fails;
   if (any_of(Own, std::mem_fn(&NamedInput::MayBeBounded)))
     return std::nullopt;
+  // The more sides a tensor has, the shorter each is.
+  WitnessQuery Query{Wraps, std::nullopt, {TypicalSide, 1024, 128, 32}};
+  if (Own.size() > 2)
+    Query.Typical = {Own.size() == 3 ? 1024U : 128U, 32};
   for (const NamedInput *Input : Candidates)
     if (isProblemSize(*Input) && is_contained(Own, Input))
-      if (std::optional<Witness> From = Inputs.threshold(
-              *Input, {Wraps, std::nullopt, {TypicalSide, 1024, 32}});
+      if (std::optional<Witness> From = Inputs.threshold(*Input, Query);
           From && Launch.Here.mayBeReached())
         return From;
   return std::nullopt;
@@ -76,7 +79,7 @@ bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
         leastWrapping(Launch, sgt(Count, largestOf32Bits(IsSigned)), Counts);
     // A larger value got past a test of what was left of it.
     if (!From || From->Value > largestOf32Bits(IsSigned) + 1 ||
-        !fitsGpu(Launch, From->justBelow(), Out))
+        !fitsGpu(Launch, From->justBelow(), Out, 0, TypicalSide))
       continue;
     Out.warnOnce(
         Launch, "narrowed", *From,
@@ -161,6 +164,16 @@ void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
     checkRoundUps(Launch, Out);
 }
 
+/// The grid is the quotient of a 64-bit value, though of none with a name.
+bool coversWideSize(LaunchOnArch &Launch, unsigned Axis) {
+  const ValueGraph &Graph = Launch.Values.Graph;
+  return any_of(Graph.slice(Launch.Facts.Grid[Axis]), [&](ValueId Id) {
+    return Graph[Id].Bits == 64 &&
+           is_contained({Op::UDiv, Op::SDiv, Op::LShr, Op::AShr},
+                        Graph[Id].Kind);
+  });
+}
+
 /// When \p Product wraps. Nothing if no launch in sight has enough threads.
 std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
                                        const WidenedProduct &Product,
@@ -189,6 +202,10 @@ std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
             leastWrapping(Launch, Wraps, Launch.inputs().in(Blocks.Value));
         From && fitsGpu(Launch, *From, Out, 0, TypicalSide))
       return InLargeGrid + ", " + From->text();
+    if (!Launch.inputs().determine(Blocks.Value) &&
+        coversWideSize(Launch, Product.Axis) &&
+        Launch.Here.canHappen(Launch.Here.ordinaryInputs(Wraps) && Wraps))
+      return InLargeGrid;
   }
   return std::nullopt;
 }
@@ -198,7 +215,7 @@ std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
 /// A 64-bit index shows that the author expects many elements, and a 32-bit
 /// product has wrapped before it is widened.
 static void checkProducts(const KernelOnArch &Kernel, Findings &Out) {
-  if (!Kernel.Body)
+  if (!Kernel.Body || Kernel.Source->IsSystem)
     return;
   for (const WidenedProduct &Product : Kernel.Body->WidenedProducts) {
     std::optional<std::string> When = whenItWraps(Kernel, Product, Out);

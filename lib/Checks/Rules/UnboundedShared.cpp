@@ -13,13 +13,19 @@ static bool isUsualSize(const Witness &From) {
 /// Dynamic shared memory that grows with an input works until it passes what
 /// the kernel may have.
 static void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
-  if (Launch.SharedBytes.FromConstants.isTrue())
+  if (Launch.SharedBytes.FromConstants.isTrue() ||
+ Launch.Here.restsOnExternalNumber(Launch.SharedBytes))
     return;
   SizeLimit Limit = sharedLimit(Launch);
   std::optional<Witness> From = leastPast(Limit, Launch.inputs(), Launch.Here);
   if (!From || !fitsGpu(Launch, *From, Out) ||
       (Launch.Kernel && !isUsualSize(*From) &&
        !constantOf(Launch.allowedSharedBytes().Best.Value)))
+    return;
+  // A number that is passed on as it is was meant as the size.
+  const ValueGraph &Graph = Launch.Values.Graph;
+  if (!From->Input->isSizeOfData() &&
+      Graph[copiedFrom(Graph, Launch.Facts.SharedBytes)].Operands.empty())
     return;
   // Where the block grows too, it may pass its own limit first.
   if (Launch.inputs().valueOf(Launch.Threads.Value, *From) >
@@ -36,7 +42,8 @@ static void checkOptIn(AttributeCallOnArch &Call, Findings &Out) {
       Facts.At.Handling != OnFailure::Fails)
     return;
   SizeLimit Limit = optInLimit(Call);
-  if (Limit.Amount.FromConstants.isTrue())
+  if (Limit.Amount.FromConstants.isTrue() ||
+ Call.Here.restsOnExternalNumber(Limit.Amount))
     return;
   StepInputs Inputs(Call.Values, Facts.At, Call.Here, Facts.Value);
   if (std::optional<Witness> From = leastPast(Limit, Inputs, Call.Here); From && isUsualSize(*From))

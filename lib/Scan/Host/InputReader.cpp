@@ -142,6 +142,11 @@ void InputReader::note(Value &V, ValueId Id) {
       Path = paths().part(0, -1, &V);
   } else if (!Callee || !(isModel(*Callee) || Host.isCuda(*Callee))) {
     Calls[Id] = Call;
+    // "int64_t rows(const Tensor *)", in a file that is not in sight.
+    if (Callee && Host.isExternal(*Callee) && Graph[Id].Bits == 64 &&
+        Call->arg_size() == 1 && Callee->getArg(0)->getType()->isPointerTy())
+      if (auto Object = paths().of(Call->getArgOperand(0), Likeness::Shape))
+        Path = Paths->part(*Object, 0, Callee);
   }
   if (Path)
     add(V, {Id, InputKind::Number, Paths->part(*Path, Graph[Id].Bits, this)});

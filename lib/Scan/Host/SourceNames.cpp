@@ -184,6 +184,8 @@ ArrayRef<StatedRange> SourceNames::rangesIn(const DISubprogram *Function) {
 
 /// By the usual names of accessors, and by the table for an array of extents.
 static InputKind kindOf(const clang::Expr &Read, ModelTable &Models) {
+  if (Read.getType()->isEnumeralType())
+    return InputKind::Property;
   if (const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(&Read))
     if (const auto *Array =
             dyn_cast<clang::MemberExpr>(Element->getBase()->IgnoreImpCasts());
@@ -229,7 +231,9 @@ std::optional<ValueName> SourceNames::nameOf(const DbgVariableRecord &Label) {
     return std::nullopt;
   return ValueName{0, Name.str(),
                    Loc.getColumn() ? Where.of(Loc)
-                                   : Where.of(Variable->getLocation())};
+                                   : Where.of(Variable->getLocation()),
+                   Variable->getType()->isEnumeralType() ? InputKind::Property
+                                                         : InputKind::Number};
 }
 
 NameReader::NameReader(Function &Code, SourceNames &Source,

@@ -92,6 +92,8 @@ def resource_usage_joins_clangds_answers(editor: Client) -> None:
         text = hover(editor, word)
         assert "int Count" in text and "sm_80: " in text and " registers, 256 bytes of shared memory" in text, text
     assert "registers" not in hover(editor, "Tile[64]")
+    text = hover(editor, "scale<1>")
+    assert "is valid for 1 <= Rows <= 512 (threads per block)" in text, text
     whole = {"start": editor.position(source, 0), "end": editor.position(source, len(editor.texts[source]))}
     hints = [
         (editor.texts[source][: editor.offset(source, each["position"])][-9:], each["label"])
