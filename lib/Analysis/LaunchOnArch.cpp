@@ -60,7 +60,8 @@ std::optional<Term> LaunchOnArch::argument(unsigned Index) {
   const std::vector<KernelArgument> &Passed = Kernel->Source->Arguments;
   const std::string &Name = body()->ParameterNames[Index];
   for (auto [Position, Value] : Facts.Arguments)
-    if (!Name.empty() && Position < Passed.size() && Passed[Position].Name == Name)
+    if (!Name.empty() && Position < Passed.size() &&
+        Passed[Position].Name == Name)
       return Values.term(Value);
   return std::nullopt;
 }

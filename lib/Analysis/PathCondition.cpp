@@ -121,7 +121,9 @@ Term PathCondition::ordinaryInputs(const Term &T, uint64_t Most) {
   for (unsigned Index : Terms.unknownsIn(T)) {
     const Term &Self = Terms[Index].Self;
     if (Self.bits() >= 32)
-      All = All && ule(Self, std::min(Most, uint64_t(1) << (Self.bits() > 32 ? 40 : 30)));
+      All = All &&
+            ule(Self,
+                std::min(Most, uint64_t(1) << (Self.bits() > 32 ? 40 : 30)));
   }
   return All;
 }

@@ -120,8 +120,8 @@ std::vector<Approximation> PathCondition::approximations(const Workload &Work) {
   std::vector<Approximation> Used;
   Answer Reached =
       At.FirstGuard == At.Guard ? isReachable() : satisfiable(First);
-  if (Reached == Answer::Unknown &&
-      Terms.solveThoroughly(withStableInputs(allOf(Terms, First))) != Answer::Yes)
+  if (Reached == Answer::Unknown && Terms.solveThoroughly(withStableInputs(
+                                        allOf(Terms, First))) != Answer::Yes)
     Used.push_back({Guess::SolverGaveUp});
   // A later iteration may still get here; its counters say which loop.
   const std::vector<Term> &Parts = Reached == Answer::No ? Conditions : First;

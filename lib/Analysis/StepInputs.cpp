@@ -34,9 +34,8 @@ void StepInputs::findNames(const Step &At) {
         std::ranges::find(Named, Input->Identity, &NamedInput::Identity);
     if (Known == Named.end()) {
       Named.push_back({&Name, nullptr, std::max(Input->Kind, Name.Kind),
-                       Input->Identity,
-                       Here.withStableInputs(Values.term(Id)),
- Here.withStableInputs(Values.term(Name.Value))});
+                       Input->Identity, Here.withStableInputs(Values.term(Id)),
+                       Here.withStableInputs(Values.term(Name.Value))});
       continue;
     }
     Known->Kind = std::max(Known->Kind, Name.Kind);
@@ -92,8 +91,8 @@ void StepInputs::findSelectors(const Step &At) {
     if (Test.Kind != Op::Equal || Graph[Test.Operands[1]].Bits < 32 ||
         Graph.constantAt(Test.Operands[1]) <= 1U)
       continue;
-    Term Tested = Here.withStableInputs(
-        Values.term(copiedFrom(Graph, Test.Operands[0])));
+    Term Tested =
+        Here.withStableInputs(Values.term(copiedFrom(Graph, Test.Operands[0])));
     for (const NamedInput &Each : Named)
       if (Each.Kind != InputKind::Property && Each.Self.isSameAs(Tested))
         Selectors.emplace_back(&Each, *Graph.constantAt(Test.Operands[1]));

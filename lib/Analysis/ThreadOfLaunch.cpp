@@ -11,7 +11,8 @@ static bool isAmong(Solver &Terms, unsigned Unknown, llvm::ArrayRef<Term> Set) {
 }
 
 ThreadOfLaunch::ThreadOfLaunch(LaunchOnArch &Launch, Which Thread)
-    : Translator(Launch.Terms, Launch.body()->Values), Launch(Launch), Thread(Thread) {
+    : Translator(Launch.Terms, Launch.body()->Values), Launch(Launch),
+      Thread(Thread) {
   // Narrow unknowns keep the solver quick.
   auto IndexBelow = [&](const Quantity &Extent, const std::string &Name,
                         unsigned Bits) {

@@ -102,7 +102,8 @@ Witness StepInputs::witnessOf(const NamedInput &Input, const Term &Fails,
   // The case may take a default in place of an input.
   auto ValueOf = [&](const NamedInput &Of) {
     Term Shown = substitute(resized(Of.Shown, 64), Case);
-    return Shown.isNumber() && substitute(Of.Shown, without(Case, Of.Self)).isNumber()
+    return Shown.isNumber() &&
+                   substitute(Of.Shown, without(Case, Of.Self)).isNumber()
                ? *constantOf(Shown)
                : valueIn(Case, Of.Self);
   };
@@ -132,8 +133,8 @@ std::optional<Witness> StepInputs::threshold(const NamedInput &Input,
     Assignment Pinned = pinOthers(Input, Fails, Bounds, Typical), Case, Unused;
     Term Allowed = substitute(Bounds && Counts, Pinned);
     Term Bad = substitute(Fails, Pinned);
-    if (std::optional<uint64_t> Least =
-            least(Allowed && Bad && substitute(Through, Pinned), Self, 1, Case)) {
+    if (std::optional<uint64_t> Least = least(
+            Allowed && Bad && substitute(Through, Pinned), Self, 1, Case)) {
       append_range(Case, Pinned);
       Term Works = Allowed && !substitute(Bad, without(Case, Self));
       if (Here.findCase(Works && isWithin(Self, 1, *Least - 1), Unused) ==
@@ -215,13 +216,12 @@ std::string Witness::text() const {
   };
   bool IsThreshold = AndAbove && Input->Self.bits() != 1;
   std::string Text =
-      formatv("{0} '{1}' is {2}{3}", IsThreshold ? "once" : "when",
-              name(), Spelled(*Input, Value),
-              IsThreshold ? " or more" : "");
+      formatv("{0} '{1}' is {2}{3}", IsThreshold ? "once" : "when", name(),
+              Spelled(*Input, Value), IsThreshold ? " or more" : "");
   for (auto [Index, Other] : enumerate(Others))
-    Text += formatv("{0} '{1}' at {2}", Index ? " and" : ", with",
-                    Other.first->Name->Text,
-                    Spelled(*Other.first, Other.second));
+    Text +=
+        formatv("{0} '{1}' at {2}", Index ? " and" : ", with",
+                Other.first->Name->Text, Spelled(*Other.first, Other.second));
   return Text;
 }
 

@@ -33,7 +33,8 @@ static Draft &describe(Draft &Found, Statement Headline, std::string Detail) {
   return Found;
 }
 
-static Draft &describeFailure(Draft &Found, const std::optional<KernelOnArch> &Kernel,
+static Draft &describeFailure(Draft &Found,
+                              const std::optional<KernelOnArch> &Kernel,
                               Failure Why, Verbs Words) {
   decideSeverity(Found, Why.How, Why.Scope, std::move(Why.Assumed));
   Statement &Said = Why.With;
@@ -69,9 +70,10 @@ static void noteCallers(Draft &Found, const Step &Reached) {
     Found.Route.push_back({*Reached.InLibrary, "in the library, here"});
   for (const Caller &Call : Reached.Callers)
     Found.Route.push_back(
-        {Call.Where, Call.Callee.empty() || Call.Callee.starts_with("operator")
-                         ? "called from here"
-                         : "in the call of '" + shortName(Call.Callee) + "' here"});
+        {Call.Where,
+         Call.Callee.empty() || Call.Callee.starts_with("operator")
+             ? "called from here"
+             : "in the call of '" + shortName(Call.Callee) + "' here"});
 }
 
 void noteWitness(DraftDetails &Found, StepInputs &Inputs, const Term &When) {

@@ -75,9 +75,12 @@ Statement failsFrom(const std::optional<KernelOnArch> &Kernel,
 
 void reportUnbounded(LaunchOnArch &Launch, Findings &Out, StringRef Cause,
                      const SizeLimit &Limit, const Witness &From,
-                     StringRef Amount) {
-  DraftDetails &Found = Out.warnOnce(
-      Launch, Cause, From, failsFrom(Launch.Kernel, From), Limit.Because);
+                     StringRef Amount, std::optional<Claim> Claimed) {
+  Statement Says = failsFrom(Launch.Kernel, From);
+  if (Claimed)
+    Says.What = std::move(*Claimed);
+  DraftDetails &Found =
+      Out.warnOnce(Launch, Cause, From, std::move(Says), Limit.Because);
   const std::optional<GuardSite> &Site = Launch.Site.Guard;
   if (!Site || Amount.empty() || !Launch.Kernel)
     return;
@@ -92,6 +95,8 @@ void reportUnbounded(LaunchOnArch &Launch, Findings &Out, StringRef Cause,
               Amount + " <= " + Twine(Limit.Most), Message)
           .str() +
       Site->LineStart)};
+  if (Site->Include)
+    Proposal.Edits.push_back(*Site->Include);
 }
 
 } // namespace rure

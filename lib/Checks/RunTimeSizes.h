@@ -31,10 +31,11 @@ Statement failsFrom(const std::optional<KernelOnArch> &Kernel,
                     const Witness &From);
 
 /// Reports \p From, and proposes to test \p Amount, as the source spells it,
-/// against the limit.
+/// against the limit. \p Claimed stands for the finding in baselines, in place
+/// of the input and its value.
 void reportUnbounded(LaunchOnArch &Launch, Findings &Out, llvm::StringRef Cause,
                      const SizeLimit &Limit, const Witness &From,
-                     llvm::StringRef Amount);
+                     llvm::StringRef Amount, std::optional<Claim> Claimed = {});
 
 } // namespace rure
 

@@ -110,7 +110,8 @@ void dropCallersOfSkipped(llvm::Module &Code) {
   for (Constant *Each : Lost)
     if (auto *Caller = dyn_cast<Function>(Each))
       Functions.push_back(Caller);
-  removeFromUsedLists(Code, [&](Constant *Each) { return Lost.contains(Each); });
+  removeFromUsedLists(Code,
+                      [&](Constant *Each) { return Lost.contains(Each); });
   for (Function *Each : Functions) {
     Each->replaceAllUsesWith(Constant::getNullValue(Each->getType()));
     Each->eraseFromParent();

@@ -179,9 +179,9 @@ std::optional<HoverText> Presenter::hover(StringRef Text,
         Lines += '\\';
       Lines += Next;
     }
-    Paragraphs.push_back(formatv(
-        "Kernel {0}{1}{0}{2}\n- {3}", Quote, Card->Name,
-        IsCurrent ? "" : ", before the last edit", Lines));
+    Paragraphs.push_back(
+        formatv("Kernel {0}{1}{0}{2}\n- {3}", Quote, Card->Name,
+                IsCurrent ? "" : ", before the last edit", Lines));
   }
   return HoverText{join(Paragraphs, "\n\n"), rangeOf(Text, Word, Client.Units),
                    !Here.empty()};

@@ -14,7 +14,8 @@ namespace rure {
 static HostFacts scan(Input &File, const SourceQueries &Queries) {
   HostFacts Host;
   if (Error Failure =
-          Queries.run(HostFactsQuery{File.From->Followed, File.Config.Model}).moveInto(Host))
+          Queries.run(HostFactsQuery{File.From->Followed, File.Config.Model})
+              .moveInto(Host))
     Host.Error = toString(std::move(Failure));
   if (Error Malformed = verifyFacts(Host)) {
     File.fail(internalError(toString(std::move(Malformed))));

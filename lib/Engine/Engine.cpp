@@ -94,8 +94,10 @@ void summarise(const Inputs &Run, Outcome &Result) {
   Result.Counts.FilesSkipped = Skipped.size();
   Result.Counts.Kernels = Kernels.size();
   Result.Counts.Launches = Sites.size();
-  Result.Counts.LaunchesWithKnownBlock = count(make_second_range(Sites), BlockKnowledge::Known);
-  Result.Counts.LaunchesWithBlockFromInputs = count(make_second_range(Sites), BlockKnowledge::FromInputs);
+  Result.Counts.LaunchesWithKnownBlock =
+      count(make_second_range(Sites), BlockKnowledge::Known);
+  Result.Counts.LaunchesWithBlockFromInputs =
+      count(make_second_range(Sites), BlockKnowledge::FromInputs);
 }
 
 /// Comes last, as it replaces the drafts.

@@ -63,8 +63,7 @@ public:
       : Of(Of), Job(Of.Job), Deps(Deps) {}
 
   Expected<HostFacts> compute(const HostFactsQuery &Asked) {
-    Expected<CompilerReply> Reply =
-        askClang(Pass::Host, std::nullopt, Asked);
+    Expected<CompilerReply> Reply = askClang(Pass::Host, std::nullopt, Asked);
     if (!Reply)
       return Reply.takeError();
     HostFacts &Host = Reply->Host;
@@ -92,8 +91,8 @@ public:
       Job.NvrtcFlags.emplace_back("-lineinfo");
     }
     DeviceCode Result;
-    Expected<CompiledPtx> Compiled = compileToPtx(
-        Asked.Compiler, Asked.Recipes.front().Virtual, Result);
+    Expected<CompiledPtx> Compiled =
+        compileToPtx(Asked.Compiler, Asked.Recipes.front().Virtual, Result);
     if (!Compiled)
       return Compiled.takeError();
     // Without the line that names the target.
@@ -177,9 +176,10 @@ private:
     auto Command = clangCommand(Job, Of.Kit, Virtual, Of.Overlays);
     if (!Command)
       return Command.takeError();
-    Expected<CompilerReply> Reply = Of.Child.ask(
-        {Wanted, std::move(*Command),
-         Wanted == Pass::Inputs ? PreambleOptions() : Of.Preambles, Host.Followed, Host.Model});
+    Expected<CompilerReply> Reply =
+        Of.Child.ask({Wanted, std::move(*Command),
+                      Wanted == Pass::Inputs ? PreambleOptions() : Of.Preambles,
+                      Host.Followed, Host.Model});
     if (Reply) {
       Deps.IsReusable &= !Reply->ReadsClock;
       addReads(CompilerKind::Clang, std::move(Reply->Read));
@@ -192,8 +192,8 @@ private:
     Into.LeftOut = std::move(Reply.LeftOut);
   }
 
-  Expected<CompiledPtx>
-  compileToPtx(CompilerKind Compiler, Target Virtual, DeviceCode &Into) {
+  Expected<CompiledPtx> compileToPtx(CompilerKind Compiler, Target Virtual,
+                                     DeviceCode &Into) {
     if (Compiler != CompilerKind::Clang) {
       std::optional<Tracing> Trace = tracing();
       Expected<CompiledPtx> Compiled =

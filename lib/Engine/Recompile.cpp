@@ -44,7 +44,8 @@ Recompiler::device(const Input &File, Target Virtual,
   std::optional<DeviceCode> Code =
       expectedToOptional(SourceQueries(From, Options.Clang, Copies->Overlays)
                              .run(imagesOf(From, Virtual, Options)));
-  if (!Code || !Code->LeftOut.empty() || errorToBool(linkInPlaceOf(File, Code->Builds, Run, Options)))
+  if (!Code || !Code->LeftOut.empty() ||
+      errorToBool(linkInPlaceOf(File, Code->Builds, Run, Options)))
     return std::nullopt;
   for (Build &Built : Code->Builds)
     matchSymbols(File.Facts.Host, Built.Measured);

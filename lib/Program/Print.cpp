@@ -188,7 +188,8 @@ void printEntry(raw_ostream &OS, const HostFacts &Host, const Entry &Within) {
     std::string Value = Values.use(Bytes);
     OS << "  allocates " << Value << '\n';
   }
-  constexpr StringRef Kinds[] = {"number", "extent", "count", "property", "derived"};
+  constexpr StringRef Kinds[] = {"number", "extent", "count", "property",
+                                 "derived"};
   for (const EntryInput &Each : Within.Inputs)
     if (Values.isShown(Each.Value))
       OS << formatv("  input %{0} is {1} #{2}{3}\n", Each.Value,

@@ -73,9 +73,11 @@ static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
     return IsStep(Each.At) && IsKernel(Each.Kernel) &&
            Each.Site < Host.Sites.size() && AreArguments(Each.Arguments) &&
            hasWidth(Graph, Each.configuration()) &&
-           all_of(Each.RoundUps, [&](const RoundUp &Rounded) {
-             return hasWidth(Graph, Rounded.Sum, 32);
-           }) &&
+           all_of(
+               Each.RoundUps,
+               [&](const RoundUp &Rounded) {
+                 return hasWidth(Graph, Rounded.Sum, 32);
+               }) &&
            hasWidth(Graph, Each.Grid, 32) && hasWidth(Graph, Each.Block, 32) &&
            all_of(
                concat<const unsigned>(Each.EarlierAttributeCalls,
@@ -86,9 +88,11 @@ static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
   };
   return all_of(Within.Launches, IsLaunch) &&
          hasWidth(Graph, Within.Allocations, 64) &&
-         all_of(Within.Inputs, [&](const EntryInput &Each) {
-           return hasWidth(Graph, Each.Value) && Graph[Each.Value].Operands.empty();
-         }) &&
+         all_of(Within.Inputs,
+                [&](const EntryInput &Each) {
+                  return hasWidth(Graph, Each.Value) &&
+                         Graph[Each.Value].Operands.empty();
+                }) &&
          all_of(Within.AttributeCalls,
                 [&](const AttributeCall &Call) {
                   return IsStep(Call.At) && IsKernel(Call.Kernel) &&

@@ -84,7 +84,8 @@ bool Locator::isSystem(const DILocation &Loc) {
 }
 
 const DILocation *Locator::userFrame(const DILocation *Loc) {
-  while (Loc && (Loc->getLine() == 0 || isSystem(*Loc) || Libraries.contains(Loc->getScope()->getSubprogram())))
+  while (Loc && (Loc->getLine() == 0 || isSystem(*Loc) ||
+                 Libraries.contains(Loc->getScope()->getSubprogram())))
     Loc = Loc->getInlinedAt();
   return Loc;
 }

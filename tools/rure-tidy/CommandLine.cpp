@@ -27,8 +27,9 @@ enum class CompilerChoice { Auto, Clang, Nvcc, Nvrtc };
 
 cl::list<std::string> Files(cl::Positional, cl::cat(Inputs),
                             cl::desc("<sources or binaries>"));
-Option<std::string> Database("p", Inputs, "dir",
-                             "The directory of compile_commands.json or build.ninja, or a setup.py");
+Option<std::string> Database(
+    "p", Inputs, "dir",
+    "The directory of compile_commands.json or build.ninja, or a setup.py");
 cl::list<std::string>
     ExtraArgs("extra-arg", cl::cat(Inputs), cl::value_desc("flag"),
               cl::desc("Add a flag at the end of each command"));

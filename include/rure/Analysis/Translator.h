@@ -25,8 +25,8 @@ public:
   Term term(ValueId Id);
   /// Zero-extended.
   Quantity quantity(ValueId Id);
-  /// 64 bits wide: what the node would be if no sum, product or conversion in it
-  /// wrapped at 32 bits.
+  /// 64 bits wide: what the node would be if no sum, product or conversion in
+  /// it wrapped at 32 bits.
   Term withoutWrapping(ValueId Id);
   /// For each later read of an input, the first.
   virtual const Assignment &repeatedReads() { return Repeated; }

@@ -1,6 +1,7 @@
 // Finds the least input for which a condition holds at a step.
 //
-//   dim3 block(dim / 8, heads);          // Too large if dim / 8 * heads > 1024.
+//   dim3 block(dim / 8, heads);          // Too large if dim / 8 * heads >
+//   1024.
 //
 // The other inputs are first given small values that the guard allows, which
 // makes the question one about a single number: with 'dim' at 8, the block is
@@ -107,7 +108,8 @@ private:
   /// The solver's indexes of the unnamed unknowns that only choose.
   std::set<unsigned> Choices;
   std::vector<Term> Guard;
-  /// The inputs that pick this step among others, as a switch on "head_dim" does.
+  /// The inputs that pick this step among others, as a switch on "head_dim"
+  /// does.
   std::vector<std::pair<const NamedInput *, uint64_t>> Selectors;
 };
 

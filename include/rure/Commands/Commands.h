@@ -52,10 +52,11 @@ struct DatabaseJobs {
 };
 
 /// Reads the entries for \p Files, or every entry if there are none, from
-/// \p BuildDir: a compile_commands.json, a build.ninja, the directory of either, or a setup.py. A header, or a CUDA
-/// source with no entry, borrows the flags of the nearest entry. \p ExtraFlags
-/// are appended to every command, and \p FlagsBefore prepended. It is an error
-/// only if the database as a whole is of no use.
+/// \p BuildDir: a compile_commands.json, a build.ninja, the directory of
+/// either, or a setup.py. A header, or a CUDA source with no entry, borrows the
+/// flags of the nearest entry. \p ExtraFlags are appended to every command, and
+/// \p FlagsBefore prepended. It is an error only if the database as a whole is
+/// of no use.
 llvm::Expected<DatabaseJobs>
 jobsFromDatabase(llvm::StringRef BuildDir, llvm::ArrayRef<std::string> Files,
                  llvm::ArrayRef<std::string> ExtraFlags = {},

@@ -31,6 +31,8 @@ struct GuardSite {
   /// The file's own way to test a condition, with {0} for that and {1} for a
   /// message.
   std::string Idiom;
+  /// The header that Idiom needs, where the file does not use it yet.
+  std::optional<Edit> Include;
 };
 
 /// A launch as it is written, for all instantiations and callers.

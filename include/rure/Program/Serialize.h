@@ -27,13 +27,16 @@ RURE_MEMBERS(RoundUp, Sum, IsSigned, Where)
 RURE_MEMBERS(FunctionModel, What, Name, Other)
 RURE_MEMBERS(StatedRange, Name, Values)
 RURE_MEMBERS(ProjectModel, Functions, Ranges)
-RURE_MEMBERS(GuardSite, Before, LineStart, Grid, Block, SharedBytes, Idiom)
+RURE_MEMBERS(GuardSite, Before, LineStart, Grid, Block, SharedBytes, Idiom,
+             Include)
 RURE_MEMBERS(ValueSource, Name, Where)
 RURE_MEMBERS(LaunchSite, Where, Macro, BlockArgument, GridSource, BlockSource,
-             SharedSource, BeforeStatement, KernelText, SharedText, LineStart, Guard)
+             SharedSource, BeforeStatement, KernelText, SharedText, LineStart,
+             Guard)
 RURE_MEMBERS(Caller, Callee, Where)
 RURE_MEMBERS(Approximation, What, Where, Symbols)
-RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn, InLibrary, Names, TestedElsewhere)
+RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn,
+             InLibrary, Names, TestedElsewhere)
 RURE_MEMBERS(LaunchAttributes, Cluster, PreferredCluster, Cooperative,
              ClusterMode, SharedMode, Newer)
 RURE_MEMBERS(Launch, At, Site, Form, Kernel, Grid, Block, SharedBytes,
@@ -41,7 +44,8 @@ RURE_MEMBERS(Launch, At, Site, Form, Kernel, Grid, Block, SharedBytes,
              Arguments, RoundUps, EarlierAttributeCalls, LatestAttributeCalls)
 RURE_MEMBERS(AttributeCall, At, Kernel, Attribute, Value)
 RURE_MEMBERS(OutsideCall, At, Callee, Arguments)
-RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, AttributeCalls, Calls, Inputs, Allocations)
+RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, AttributeCalls, Calls,
+             Inputs, Allocations)
 RURE_MEMBERS(ConstantVariable, Name, Where, Bytes)
 RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, Entries, Defines, Needs,
              ReturnOnAnyDevice, StartUpGates, Determined, AssumedPrivate,
@@ -54,7 +58,8 @@ RURE_MEMBERS(IndexLimit, Where, Axis, Parameter)
 RURE_MEMBERS(WidenedProduct, Where, Axis, Type, Factor, Cast, IsGlobalIndex,
              InitialisesVariable)
 RURE_MEMBERS(KernelBody, Symbol, Declarations, ParameterNames, StackVariables,
-             WidenedProducts, Values, SharedAccesses, GridBarriers, StridedOffsets, IndexLimits, IndexesByBlockSize)
+             WidenedProducts, Values, SharedAccesses, GridBarriers,
+             StridedOffsets, IndexLimits, IndexesByBlockSize)
 RURE_MEMBERS(DeviceFacts, Kernels)
 
 RURE_MEMBERS(Target, Version, Suffix)

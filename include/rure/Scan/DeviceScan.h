@@ -20,9 +20,10 @@ namespace rure {
 /// \p Optimized is the IR that was made from \p Context, with value names and
 /// debug locations. It is left as it is. \p Instantiated are the kernels that
 /// the compile instantiated, which may be in system headers.
-DeviceFacts scanDevice(clang::ASTContext &Context, llvm::Module &Optimized,
-                       const SourceRoles &Roles,
- llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
+DeviceFacts
+scanDevice(clang::ASTContext &Context, llvm::Module &Optimized,
+           const SourceRoles &Roles,
+           llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
 
 } // namespace rure
 

@@ -14,7 +14,7 @@ namespace rure {
 /// variables in it are ones that other files write. A file with errors gives
 /// what can still be found. Needs a deep stack.
 HostFacts scanHost(ClangRun &Run, llvm::ArrayRef<std::string> Followed = {},
- const ProjectModel &Model = {});
+                   const ProjectModel &Model = {});
 
 } // namespace rure
 

@@ -23,25 +23,28 @@ static std::optional<Failure> breaksEveryDevice(LaunchOnArch &Launch) {
   std::vector<Failure> Found;
   if (auto Over =
           Launch.Here.above(Launch.Threads, Launch.Arch.MaxThreadsPerBlock))
-    Found.push_back(
-        failureOf(*Over, FailsOn::EveryDevice,
-         state("threads", "with {0} threads", *Over),
-         formatv("a block holds at most {0}{1}", Launch.Arch.MaxThreadsPerBlock,
-                 Over->How == Certainty::Always && looksSwapped(Launch)
-                     ? "; the grid and the block look swapped"
-                     : "")));
+    Found.push_back(failureOf(
+        *Over, FailsOn::EveryDevice,
+        state("threads", "with {0} threads", *Over),
+        formatv("a block holds at most {0}{1}", Launch.Arch.MaxThreadsPerBlock,
+                Over->How == Certainty::Always && looksSwapped(Launch)
+                    ? "; the grid and the block look swapped"
+                    : "")));
   for (auto [Axis, Extent] : llvm::enumerate(Launch.Block)) {
     if (auto Over = Launch.Here.above(Extent, Launch.Arch.MaxBlockDims[Axis]))
-      Found.push_back(
-          failureOf(*Over, FailsOn::EveryDevice,
-           state("extent", "with {0} threads in {1}", *Over, axisName(Axis)),
-           formatv("a block's {0} extent stops at {1}", axisName(Axis),
-                   Launch.Arch.MaxBlockDims[Axis])));
+      Found.push_back(failureOf(
+          *Over, FailsOn::EveryDevice,
+          state("extent", "with {0} threads in {1}", *Over, axisName(Axis)),
+          formatv("a block's {0} extent stops at {1}", axisName(Axis),
+                  Launch.Arch.MaxBlockDims[Axis])));
     if (auto How = Launch.Here.zero(Extent))
-      Found.push_back({*How, FailsOn::EveryDevice,
+      Found.push_back({*How,
+                       FailsOn::EveryDevice,
                        state("empty", "with an empty block"),
                        formatv("its {0} extent {1} 0", axisName(Axis),
-                               How == Certainty::Always ? "is" : "can be"), {}, eq(Extent.Value, 0)});
+                               How == Certainty::Always ? "is" : "can be"),
+                       {},
+                       eq(Extent.Value, 0)});
   }
   if (Found.empty())
     return std::nullopt;
@@ -62,9 +65,13 @@ static std::optional<Failure> breaksFixedBlock(LaunchOnArch &Launch,
       Launch.Here.judge(!IsOne && !IsSame, FromConstants);
   if (!How)
     return std::nullopt;
-  return Failure{*How, FailsOn::SomeDevices, state("fixed", "with this block"),
+  return Failure{*How,
+                 FailsOn::SomeDevices,
+                 state("fixed", "with this block"),
                  formatv("its __block_size__ takes {0} threads, or else 1",
-                         LaunchDims{Fixed[0], Fixed[1], Fixed[2]}.text()), {}, !IsOne && !IsSame};
+                         LaunchDims{Fixed[0], Fixed[1], Fixed[2]}.text()),
+                 {},
+                 !IsOne && !IsSame};
 }
 
 static std::optional<Failure> breaksBounds(LaunchOnArch &Launch) {
@@ -80,9 +87,10 @@ static std::optional<Failure> breaksBounds(LaunchOnArch &Launch) {
                 Launch.Here.restsOnExternalNumber(Launch.Threads)))
     return std::nullopt;
   bool IsFixed = Launch.Kernel->Source->FixedBound == Bound;
-  return failureOf(*Over, IsFixed ? FailsOn::EveryDevice : scopeOfDeviceCode(Launch),
-                 state("threads", "with {0} threads", *Over),
-                 formatv("its launch bounds allow {0}", Bound));
+  return failureOf(*Over,
+                   IsFixed ? FailsOn::EveryDevice : scopeOfDeviceCode(Launch),
+                   state("threads", "with {0} threads", *Over),
+                   formatv("its launch bounds allow {0}", Bound));
 }
 
 /// A block must suit the hardware, and the kernel's own launch bounds.

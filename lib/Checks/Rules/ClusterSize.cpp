@@ -105,8 +105,8 @@ private:
       if (!Over)
         return std::nullopt;
       return failureOf(*Over, Scope,
-                     state("blocks", "in clusters of {0} blocks", *Over),
-                     std::move(Because));
+                       state("blocks", "in clusters of {0} blocks", *Over),
+                       std::move(Because));
     };
     unsigned Most = Launch.Arch.MaxClusterSize;
     if (Most == 0)
@@ -153,9 +153,13 @@ private:
       return std::nullopt;
     std::optional<uint64_t> Blocks = Here.fixedValue(Grid.Value);
     return Failure{
-        *How, scope(), std::move(With),
+        *How,
+        scope(),
+        std::move(With),
         Blocks ? formatv("that does not divide a grid of {0}", *Blocks).str()
-               : "that does not divide the grid", {}, Remains};
+               : "that does not divide the grid",
+        {},
+        Remains};
   }
 
   std::optional<Failure> breaksAxis(unsigned Axis) {

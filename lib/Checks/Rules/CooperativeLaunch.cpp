@@ -17,10 +17,10 @@ static void checkScaledResidency(LaunchOnArch &Launch, Findings &Out,
                                  unsigned Each, uint64_t Threads) {
   const KernelOnArch &Kernel = *Launch.Kernel;
   auto IsTooLarge = [&](uint64_t PerMultiprocessor) {
-    return Launch.Here.judge(ugt(Launch.Blocks.Value,
-                                 Launch.Values.multiprocessors() *
-                                     PerMultiprocessor),
-                             Launch.Terms.truth(false));
+    return Launch.Here.judge(
+        ugt(Launch.Blocks.Value,
+            Launch.Values.multiprocessors() * PerMultiprocessor),
+        Launch.Terms.truth(false));
   };
   if (!IsTooLarge(Each))
     return;
@@ -64,12 +64,13 @@ static void checkResidency(LaunchOnArch &Launch, Findings &Out) {
     return;
   }
 
-  Failure Why = failureOf(*Over, FailsOn::SomeDevices,
-              state("blocks", "cooperatively with {0} blocks", *Over),
-              formatv("only {0} can be resident, {1} on each of {2}{3} "
-                      "multiprocessors",
-                      Each * Count, Each, Given ? "" : "at most ", Count),
-              Launch.newerAttributes());
+  Failure Why =
+      failureOf(*Over, FailsOn::SomeDevices,
+                state("blocks", "cooperatively with {0} blocks", *Over),
+                formatv("only {0} can be resident, {1} on each of {2}{3} "
+                        "multiprocessors",
+                        Each * Count, Each, Given ? "" : "at most ", Count),
+                Launch.newerAttributes());
   KernelUsage Light = *Kernel.usage();
   Light.Registers = 1;
   bool RestsOnRegisters = Over->Value <= BlocksFor(Light) * Count;

@@ -67,7 +67,8 @@ std::optional<Overrun> findOverrun(LaunchOnArch &Launch, ThreadOfLaunch &Thread,
   return Overrun{&Access,
                  constantOf(Threads)
                      ? Launch.Here.largest(End, Happens, FarthestOffset)
-                     : std::nullopt, When,
+                     : std::nullopt,
+                 When,
                  IsDecided && Launch.Here.canHappen(Happens && Faults &&
                                                     Thread.isSureToExist())};
 }
@@ -104,12 +105,15 @@ static void checkDynamicSharedSize(LaunchOnArch &Launch, Findings &Out) {
     Detail += formatv(", and it uses {0}", *Worst->Needed);
   if (Given && Worst->Needed == *Given * Worst->Access->Bytes)
     Detail += "; the size looks like a count of elements";
-  DraftDetails &Found = Out.fault(
-      Launch, "overrun",
-      {Worst->IsCertain ? Certainty::Always : Certainty::Sometimes,
-       scopeOfDeviceCode(Launch),
-       state("overrun", "past the end of its dynamic shared memory"), Detail, {}, Worst->When},
-      {"goes", "may go"});
+  DraftDetails &Found =
+      Out.fault(Launch, "overrun",
+                {Worst->IsCertain ? Certainty::Always : Certainty::Sometimes,
+                 scopeOfDeviceCode(Launch),
+                 state("overrun", "past the end of its dynamic shared memory"),
+                 Detail,
+                 {},
+                 Worst->When},
+                {"goes", "may go"});
   Found.Notes.push_back({Worst->Access->Where, formatv("'{0}' is indexed here",
                                                        Worst->Access->Array)});
   noteSource(Found, "the size", Launch.Site.SharedSource);

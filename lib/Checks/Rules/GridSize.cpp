@@ -11,16 +11,22 @@ static std::optional<Failure> breaksAxis(LaunchOnArch &Launch, unsigned Axis) {
   if (Empty != Certainty::Always)
     if (auto Over = Launch.Here.above(Extent, Launch.Arch.MaxGridDims[Axis]))
       return Failure{
-          Over->How, FailsOn::EveryDevice,
+          Over->How,
+          FailsOn::EveryDevice,
           state("extent", "with {0} blocks in {1}", *Over, axisName(Axis)),
           formatv("a grid's {0} extent stops at {1}", axisName(Axis),
-                  Launch.Arch.MaxGridDims[Axis])};
+                  Launch.Arch.MaxGridDims[Axis]),
+          {},
+          Over->When};
   if (!Empty)
     return std::nullopt;
-  return Failure{*Empty, FailsOn::EveryDevice,
+  return Failure{*Empty,
+                 FailsOn::EveryDevice,
                  state("empty", "with an empty grid"),
                  formatv("its {0} extent {1} 0", axisName(Axis),
-                         Empty == Certainty::Always ? "is" : "can be"), {}, eq(Extent.Value, 0)};
+                         Empty == Certainty::Always ? "is" : "can be"),
+                 {},
+                 eq(Extent.Value, 0)};
 }
 
 /// Each extent of a grid is at least 1 and within its own limit.

@@ -15,9 +15,7 @@ uint64_t largestOf32Bits(bool IsSigned) {
   return IsSigned ? INT32_MAX : UINT32_MAX;
 }
 
-std::string rangeText(bool IsSigned) {
-  return IsSigned ? "2^31" : "2^32";
-}
+std::string rangeText(bool IsSigned) { return IsSigned ? "2^31" : "2^32"; }
 
 /// An API that takes its sizes as 'int' promises no more than they can count.
 bool promisesLargeSizes(const NamedInput *Input) {
@@ -53,9 +51,9 @@ std::optional<Witness> leastWrapping(LaunchOnArch &Launch, Term Wraps,
 }
 
 Statement wrapsFrom(StringRef Id, std::string Subject, const Witness &From) {
-  return {{Id.str(),
-           {argumentOf(From.Input->Name->Text), argumentOf(From.Value)}},
-          Subject + " " + From.text()};
+  return {
+      {Id.str(), {argumentOf(From.Input->Name->Text), argumentOf(From.Value)}},
+      Subject + " " + From.text()};
 }
 
 /// A 64-bit count of elements that reaches the kernel as 32 bits.
@@ -84,7 +82,8 @@ bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
     Out.warnOnce(
         Launch, "narrowed", *From,
         wrapsFrom("narrowed",
-                  formatv("{0} gets a wrong '{1}'", Launch.name(), Name), *From),
+                  formatv("{0} gets a wrong '{1}'", Launch.name(), Name),
+                  *From),
         formatv("a 64-bit count is narrowed to 32 bits, and wraps at {0}",
                 rangeText(IsSigned)));
     return true;
@@ -98,16 +97,16 @@ void checkRoundUps(LaunchOnArch &Launch, Findings &Out) {
     Term Sum = Launch.Values.withoutWrapping(Rounded.Sum);
     std::vector<const NamedInput *> Own = Launch.inputs().in(Sum);
     erase_if(Own, std::not_fn(promisesLargeSizes));
-    std::optional<Witness> From = leastWrapping(
-        Launch, sgt(Sum, largestOf32Bits(Rounded.IsSigned)), Own);
+    std::optional<Witness> From =
+        leastWrapping(Launch, sgt(Sum, largestOf32Bits(Rounded.IsSigned)), Own);
     if (!From || !fitsGpu(Launch, From->justBelow(), Out))
       continue;
-    Out.warnOnce(
-           Launch, "round-up", *From,
-           wrapsFrom("round-up",
-                     formatv("the grid of {0} is wrong", Launch.name()), *From),
-           formatv("the sum that rounds it up wraps at {0}",
-                   rangeText(Rounded.IsSigned)))
+    Out.warnOnce(Launch, "round-up", *From,
+                 wrapsFrom("round-up",
+                           formatv("the grid of {0} is wrong", Launch.name()),
+                           *From),
+                 formatv("the sum that rounds it up wraps at {0}",
+                         rangeText(Rounded.IsSigned)))
         .Notes.push_back({Rounded.Where, "the sum is computed in 32 bits"});
     return;
   }
@@ -174,6 +173,12 @@ bool coversWideSize(LaunchOnArch &Launch, unsigned Axis) {
   });
 }
 
+/// The grid is a parameter, which says no more than a launch out of sight.
+bool isCallersChoice(LaunchOnArch &Launch, unsigned Axis) {
+  const ValueGraph &Graph = Launch.Values.Graph;
+  return Graph[Launch.Facts.Grid[Axis]].Kind == Op::Parameter;
+}
+
 /// When \p Product wraps. Nothing if no launch in sight has enough threads.
 std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
                                        const WidenedProduct &Product,
@@ -202,8 +207,9 @@ std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
             leastWrapping(Launch, Wraps, Launch.inputs().in(Blocks.Value));
         From && fitsGpu(Launch, *From, Out, 0, TypicalSide))
       return InLargeGrid + ", " + From->text();
-    if (!Launch.inputs().determine(Blocks.Value) &&
-        coversWideSize(Launch, Product.Axis) &&
+    if ((isCallersChoice(Launch, Product.Axis) ||
+         (!Launch.inputs().determine(Blocks.Value) &&
+          coversWideSize(Launch, Product.Axis))) &&
         Launch.Here.canHappen(Launch.Here.ordinaryInputs(Wraps) && Wraps))
       return InLargeGrid;
   }
@@ -248,6 +254,7 @@ extern const Check IndexOverflowCheck = {
     .Info = {.Name = "rure-index-overflow",
              .Summary = "An index, a count or a grid that wraps at 32 bits"},
     .ReadsBodies = true,
-    .OnViableLaunch = checkLaunch, .OnKernel = checkProducts};
+    .OnViableLaunch = checkLaunch,
+    .OnKernel = checkProducts};
 
 } // namespace rure

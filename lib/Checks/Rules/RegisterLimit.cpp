@@ -44,8 +44,8 @@ static void checkRegisterLimit(LaunchOnArch &Launch, Findings &Out) {
 
   std::optional<KernelUsage> Other = Kernel.usageOf(Kernel.SecondOpinion);
   Failure Why = failureOf(*Over, FailsOn::SomeDevices,
-              state("threads", "with {0} threads", *Over),
-              explain(Kernel, Allowed, Other));
+                          state("threads", "with {0} threads", *Over),
+                          explain(Kernel, Allowed, Other));
   if (Kernel.Built->CompiledByDriver)
     Why.Assumed.push_back({Approximation::Kind::DriverCompiles});
   if (Other && largestBlock(*Other) >= Over->Value)

@@ -73,10 +73,10 @@ static void checkOptIn(LaunchOnArch &Launch, uint64_t Most, Findings &Out) {
   bool FailsAnywhere =
       !Call && !Refused && Over->Value > Launch.Arch.DefaultSharedPerBlock;
   Failure Why = failureOf(*Over,
-              FailsAnywhere     ? FailsOn::EveryDevice
-              : Call || Refused ? FailsOn::SomeDevices
-                                : scopeOfDeviceCode(Launch),
-              dynamicBytes(*Over), "", Launch.newerAttributes());
+                          FailsAnywhere     ? FailsOn::EveryDevice
+                          : Call || Refused ? FailsOn::SomeDevices
+                                            : scopeOfDeviceCode(Launch),
+                          dynamicBytes(*Over), "", Launch.newerAttributes());
   bool IsPortable = Launch.Here.alwaysHolds(
       Launch.asks(Launch.Facts.Attributes.SharedMode, Portability::Required));
   if (IsPortable)
@@ -117,12 +117,12 @@ static void checkSharedMemoryLimit(LaunchOnArch &Launch, Findings &Out) {
   std::optional<Excess> Over = Launch.Here.above(
       Launch.SharedBytes, mostDynamicShared(Launch.Arch, Static));
   if (Over) {
-    DraftDetails &Found =
-        Out.refuse(Launch, "architecture",
-                   failureOf(*Over, scopeOf(*Over), dynamicBytes(*Over),
-                    formatv("{0}a block gets at most {1}, even with an opt-in",
-                            staticPart(Launch), Limit),
-                    Launch.newerAttributes()));
+    DraftDetails &Found = Out.refuse(
+        Launch, "architecture",
+        failureOf(*Over, scopeOf(*Over), dynamicBytes(*Over),
+                  formatv("{0}a block gets at most {1}, even with an opt-in",
+                          staticPart(Launch), Limit),
+                  Launch.newerAttributes()));
     noteSource(Found, "the size", Launch.Site.SharedSource);
     for (unsigned Index : Launch.Facts.EarlierAttributeCalls)
       if (const AttributeCall &Call =
@@ -167,9 +167,11 @@ static void checkSharedMemoryOptIn(AttributeCallOnArch &Call, Findings &Out) {
   }
   Out.refuse(
       Call, "call",
-      failureOf(*Over, scopeOf(*Over),
-       state("opt-in", "to {0} bytes of dynamic shared memory", *Over),
-       Static ? formatv("beside its {0} static bytes{1} there is room for {2}",
+      failureOf(
+          *Over, scopeOf(*Over),
+          state("opt-in", "to {0} bytes of dynamic shared memory", *Over),
+          Static
+              ? formatv("beside its {0} static bytes{1} there is room for {2}",
                         Static, Kernel->compilerText(), Most)
                     .str()
               : formatv("a block gets at most {0}", Most).str()),

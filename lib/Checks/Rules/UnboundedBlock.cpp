@@ -15,7 +15,7 @@ static std::string threadsText(LaunchOnArch &Launch) {
 /// A block that grows with an input works until it passes its limit.
 static void checkUnboundedBlock(LaunchOnArch &Launch, Findings &Out) {
   if (Launch.Threads.FromConstants.isTrue() ||
- Launch.Here.restsOnExternalNumber(Launch.Threads))
+      Launch.Here.restsOnExternalNumber(Launch.Threads))
     return;
   auto [Threads, Depth] = blockLimits(Launch);
   if (auto From = leastPast(Threads, Launch.inputs(), Launch.Here);

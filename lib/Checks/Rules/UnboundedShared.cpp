@@ -3,8 +3,8 @@
 
 namespace rure {
 
-/// A program that opts in to what it needs takes all that the GPU has. That is a
-/// fault only if it is too little for a row or a tile of a usual size.
+/// A program that opts in to what it needs takes all that the GPU has. That is
+/// a fault only if it is too little for a row or a tile of a usual size.
 static bool isUsualSize(const Witness &From) {
   constexpr uint64_t LongestRow = 16384;
   return From.Value <= LongestRow;
@@ -14,7 +14,7 @@ static bool isUsualSize(const Witness &From) {
 /// the kernel may have.
 static void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
   if (Launch.SharedBytes.FromConstants.isTrue() ||
- Launch.Here.restsOnExternalNumber(Launch.SharedBytes))
+      Launch.Here.restsOnExternalNumber(Launch.SharedBytes))
     return;
   SizeLimit Limit = sharedLimit(Launch);
   std::optional<Witness> From = leastPast(Limit, Launch.inputs(), Launch.Here);
@@ -43,10 +43,11 @@ static void checkOptIn(AttributeCallOnArch &Call, Findings &Out) {
     return;
   SizeLimit Limit = optInLimit(Call);
   if (Limit.Amount.FromConstants.isTrue() ||
- Call.Here.restsOnExternalNumber(Limit.Amount))
+      Call.Here.restsOnExternalNumber(Limit.Amount))
     return;
   StepInputs Inputs(Call.Values, Facts.At, Call.Here, Facts.Value);
-  if (std::optional<Witness> From = leastPast(Limit, Inputs, Call.Here); From && isUsualSize(*From))
+  if (std::optional<Witness> From = leastPast(Limit, Inputs, Call.Here);
+      From && isUsualSize(*From))
     Out.warnOnce(Call, "call", *From, failsFrom(Call.Kernel, *From),
                  Limit.Because);
 }

@@ -46,8 +46,7 @@ Expected<std::string> runBeside(StringRef File, StringRef Name,
 } // namespace
 
 Expected<std::string> commandsOfNinja(StringRef File) {
-  return runBeside(File, "ninja",
-                   {"-f", File.str(), "-t", "compdb", "-x"});
+  return runBeside(File, "ninja", {"-f", File.str(), "-t", "compdb", "-x"});
 }
 
 Expected<std::string> commandsOfSetup(StringRef File, StringRef ToolkitRoot) {

@@ -56,10 +56,11 @@ class DeclarationWatcher : public ASTMutationListener {
     if (!Function)
       return;
     preferUsersOperator(*Function);
-    // clang discards a deduction guide that is only __host__ or only __device__,
-    // and would then deduce another type than nvcc does.
+    // clang discards a deduction guide that is only __host__ or only
+    // __device__, and would then deduce another type than nvcc does.
     if (isa<CXXDeductionGuideDecl>(Function) &&
-        Function->hasAttr<CUDAHostAttr>() != Function->hasAttr<CUDADeviceAttr>()) {
+        Function->hasAttr<CUDAHostAttr>() !=
+            Function->hasAttr<CUDADeviceAttr>()) {
       Function->setInvalidDecl(false);
       Declaration->setInvalidDecl(false);
     } else if (Function->isInvalidDecl()) {
@@ -77,18 +78,19 @@ bool isDeviceCode(const FunctionDecl &Function) {
 
 class AstRewriter : public SemaConsumer, DynamicRecursiveASTVisitor {
 public:
-  AstRewriter(ASTContext &Context, std::vector<std::string> Skipped) : Context(Context), Skipped(std::move(Skipped)) {}
+  AstRewriter(ASTContext &Context, std::vector<std::string> Skipped)
+      : Context(Context), Skipped(std::move(Skipped)) {}
 
   ASTMutationListener *GetASTMutationListener() override { return &Watcher; }
   void InitializeSema(Sema &Actions) override {
     Preprocessor &Macros = Actions.getPreprocessor();
-    Macros.setTokenWatcher([Typedefs = letUserReplaceTypedefs(Actions),
-                            Keywords = supplyTemplateKeywords(Macros)](
-                               const Token &Next) {
-      if (Typedefs)
-        Typedefs(Next);
-      Keywords(Next);
-    });
+    Macros.setTokenWatcher(
+        [Typedefs = letUserReplaceTypedefs(Actions),
+         Keywords = supplyTemplateKeywords(Macros)](const Token &Next) {
+          if (Typedefs)
+            Typedefs(Next);
+          Keywords(Next);
+        });
   }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *Declaration : Group)
@@ -97,7 +99,9 @@ public:
   }
   bool shouldSkipFunctionBody(Decl *Declaration) override {
     const FunctionDecl *Function = Declaration->getAsFunction();
-    return Function && (isIrrelevantBody(*Function) || (!Skipped.empty() && llvm::is_contained(Skipped, keyOf(*Function))));
+    return Function && (isIrrelevantBody(*Function) ||
+                        (!Skipped.empty() &&
+                         llvm::is_contained(Skipped, keyOf(*Function))));
   }
   /// What comes from a precompiled header has been rewritten.
   void HandleInterestingDecl(DeclGroupRef) override {}
@@ -112,8 +116,8 @@ private:
     if (Function && !isDeviceCode(*Function) &&
         Context.getSourceManager().isInSystemHeader(Function->getLocation()))
       return true;
-    llvm::SaveAndRestore Inside(
-        InTemplate, Function ? Function->isTemplated() : InTemplate);
+    llvm::SaveAndRestore Inside(InTemplate, Function ? Function->isTemplated()
+                                                     : InTemplate);
     return DynamicRecursiveASTVisitor::TraverseDecl(Declaration);
   }
   bool VisitVarDecl(VarDecl *Variable) override {

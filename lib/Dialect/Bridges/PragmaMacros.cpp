@@ -1,5 +1,5 @@
-// nvcc reads the preprocessor's output again, so "#define UNROLL #pragma unroll"
-// gives a pragma. clang needs _Pragma("unroll").
+// nvcc reads the preprocessor's output again, so "#define UNROLL #pragma
+// unroll" gives a pragma. clang needs _Pragma("unroll").
 
 #include "Bridges.h"
 
@@ -25,11 +25,11 @@ public:
       Text += Macros.getSpelling(Word) + " ";
     MacroInfo *New = Macros.AllocateMacroInfo(Old.getDefinitionLoc());
     New->setDefinitionEndLoc(Old.getDefinitionEndLoc());
-    New->setTokens({make(tok::identifier, "_Pragma"), make(tok::l_paren, "("),
-                    make(tok::string_literal,
-                         '"' + Lexer::Stringify(Text) + '"'),
-                    make(tok::r_paren, ")")},
-                   Macros.getPreprocessorAllocator());
+    New->setTokens(
+        {make(tok::identifier, "_Pragma"), make(tok::l_paren, "("),
+         make(tok::string_literal, '"' + Lexer::Stringify(Text) + '"'),
+         make(tok::r_paren, ")")},
+        Macros.getPreprocessorAllocator());
     Macros.appendDefMacroDirective(Name.getIdentifierInfo(), New,
                                    Name.getLocation());
   }

@@ -49,7 +49,8 @@ const FunctionDecl *functionWithError(Sema &Actions, SourceLocation Where) {
   const FunctionDecl *Found = outermostFunction(Actions.CurContext);
   for (const Sema::CodeSynthesisContext &Step :
        llvm::reverse(Actions.CodeSynthesisContexts))
-    if (!Found && Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation)
+    if (!Found &&
+        Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation)
       Found = outermostFunction(dyn_cast<DeclContext>(Step.Entity));
   // A call of a host function is an error only once its caller is known to run
   // on the device, and is reported at the end.

@@ -1,5 +1,6 @@
 // nvcc reads "Conv<A, B>::run<N>(a)" as a call of a member template. The
-// standard, and clang, want "::template run", and take the rest for comparisons.
+// standard, and clang, want "::template run", and take the rest for
+// comparisons.
 
 #include "Bridges.h"
 
@@ -27,8 +28,10 @@ static bool startsTemplateCall(StringRef Text) {
       return false;
     if (Parentheses > 0)
       continue;
-    if (Text.front() == '?' || Text.starts_with("&&") ||
-        Text.starts_with("||") || Text.starts_with("->"))
+    // "f(a.x<b, c>(d))" is two comparisons, to nvcc too.
+    if (Text.front() == '?' || (Text.front() == ',' && Angles == 1) ||
+        Text.starts_with("&&") || Text.starts_with("||") ||
+        Text.starts_with("->"))
       return false;
     Angles += (Text.front() == '<') - (Text.front() == '>');
     if (Angles == 0)

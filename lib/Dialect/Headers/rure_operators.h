@@ -1,7 +1,7 @@
-// Given "operator%(int, Div)" and a Div that converts to int, the standard finds
-// "long % Div" ambiguous with the built-in operator, and nvcc takes the user's.
-// These templates match better than both, and call the user's. One becomes
-// visible in a namespace only once that declares such an operator.
+// Given "operator%(int, Div)" and a Div that converts to int, the standard
+// finds "long % Div" ambiguous with the built-in operator, and nvcc takes the
+// user's. These templates match better than both, and call the user's. One
+// becomes visible in a namespace only once that declares such an operator.
 
 #pragma once
 #pragma clang system_header
@@ -20,17 +20,19 @@ template <> struct __only_if<true> {
 };
 
 #define __RURE_MIXED(__n, __c)                                                 \
-  template <class _A, class _B,                                                \
-            typename __only_if<__is_arithmetic(__n) &&                         \
-                               __is_class(__c)>::__type = 0>                   \
+  template <                                                                   \
+      class _A, class _B,                                                      \
+      typename __only_if<__is_arithmetic(__n) && __is_class(__c)>::__type = 0> \
   __host__ __device__ constexpr auto
 
 #define __RURE_PREFER_USERS(__op)                                              \
-  __RURE_MIXED(_A, _B) operator __op(_A __a, const _B &__b)                    \
+  __RURE_MIXED(_A, _B)                                                         \
+  operator __op(_A __a, const _B &__b)                                         \
       ->decltype(operator __op(__number<_A>{__a}, __b)) {                      \
     return operator __op(__number<_A>{__a}, __b);                              \
   }                                                                            \
-  __RURE_MIXED(_B, _A) operator __op(const _A &__a, _B __b)                    \
+  __RURE_MIXED(_B, _A)                                                         \
+  operator __op(const _A &__a, _B __b)                                         \
       ->decltype(operator __op(__a, __number<_B>{__b})) {                      \
     return operator __op(__a, __number<_B>{__b});                              \
   }

@@ -64,7 +64,8 @@ std::vector<StackVariable> leftInMemory(Function &Kernel,
 } // namespace
 
 DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
-                       const SourceRoles &Roles, ArrayRef<const clang::FunctionDecl *> Instantiated) {
+                       const SourceRoles &Roles,
+                       ArrayRef<const clang::FunctionDecl *> Instantiated) {
   Locator Where(Context.getSourceManager(), Context.getLangOpts(), Roles);
   KernelFinder Finder(Where);
   Finder.walk(Context);
@@ -93,7 +94,8 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
     Body.WidenedProducts = std::move(Source.Products);
     readKernelCode(*Code, Where, Body);
   }
-  // The rest are plain functions in system headers, which the user's code may launch.
+  // The rest are plain functions in system headers, which the user's code may
+  // launch.
   for (auto &[Symbol, Code] : Compiled) {
     if (Code->getCallingConv() != CallingConv::PTX_Kernel)
       continue;

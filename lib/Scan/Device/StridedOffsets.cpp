@@ -49,9 +49,9 @@ static void collect(Value *Index, uint64_t Bytes, unsigned Depth,
   match(Index, m_ZExtOrSExtOrSelf(m_Value(A)));
   if (A->getType()->isIntegerTy(32)) {
     if (Instruction *Product = productIn(A))
-      Found.push_back({A, Product,
-                       !isa<ZExtInst>(Index) || cast<ZExtInst>(Index)->hasNonNeg(),
-                       Bytes});
+      Found.push_back(
+          {A, Product,
+           !isa<ZExtInst>(Index) || cast<ZExtInst>(Index)->hasNonNeg(), Bytes});
   } else if (Depth == Deepest) {
     return;
   } else if (match(Index, m_Shl(m_Value(A), m_ConstantInt(Factor)))) {

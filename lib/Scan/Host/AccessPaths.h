@@ -1,6 +1,6 @@
 // Numbers what a function reads from its caller by the way that leads there, so
-// that two loads of "params->shape[1]" get one number, and so do two copies of a
-// tensor's handle.
+// that two loads of "params->shape[1]" get one number, and so do two copies of
+// a tensor's handle.
 
 #ifndef RURE_LIB_SCAN_HOST_ACCESSPATHS_H
 #define RURE_LIB_SCAN_HOST_ACCESSPATHS_H

@@ -182,10 +182,11 @@ private:
   Value *callMarker(StringRef Name, Type *Result, ArrayRef<Value *> Arguments) {
     auto *Marker = cast<Function>(
         Code.getOrInsertFunction(
-                Name, FunctionType::get(
-                          Result,
-                          map_to_vector(Arguments, std::mem_fn(&Value::getType)),
-                          /*isVarArg=*/false))
+                Name,
+                FunctionType::get(
+                    Result,
+                    map_to_vector(Arguments, std::mem_fn(&Value::getType)),
+                    /*isVarArg=*/false))
             .getCallee());
     Marker->setOnlyReadsMemory();
     Marker->setDoesNotThrow();
@@ -195,11 +196,11 @@ private:
 
   Value *query(Value *Handle, InputKind Kind, StringRef Name, Value *Axis) {
     unsigned Number = Numbers.try_emplace(Name, Numbers.size()).first->second;
-    return callMarker(
-        marker::Tensor, Builder.getInt64Ty(),
-        {Handle, Builder.getInt32(unsigned(Kind)), Builder.getInt32(Number),
-         Axis ? Builder.CreateSExt(Axis, Builder.getInt64Ty())
-              : Builder.getInt64(0)});
+    return callMarker(marker::Tensor, Builder.getInt64Ty(),
+                      {Handle, Builder.getInt32(unsigned(Kind)),
+                       Builder.getInt32(Number),
+                       Axis ? Builder.CreateSExt(Axis, Builder.getInt64Ty())
+                            : Builder.getInt64(0)});
   }
 
   static bool isNumber(Type *Of) {
@@ -223,7 +224,8 @@ private:
   bool markShape(Function &Callee) {
     Type *Pointer = Builder.getPtrTy();
     if (!takesObject(Callee) ||
-        Callee.getReturnType() != StructType::get(Pointer, Builder.getInt64Ty()))
+        Callee.getReturnType() !=
+            StructType::get(Pointer, Builder.getInt64Ty()))
       return false;
     replaceCalls(Callee, [&](CallBase &Call) {
       Value *Handle = handleOf(Call);

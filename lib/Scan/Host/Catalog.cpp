@@ -10,7 +10,8 @@ namespace rure {
 
 Catalog::Catalog(ASTContext &Context, Locator &Where, HostFacts &Facts)
     : Facts(Facts), Where(Where),
-      Mangler(Context.createMangleContext(Context.getAuxTargetInfo())), Bounds(Context) {}
+      Mangler(Context.createMangleContext(Context.getAuxTargetInfo())),
+      Bounds(Context) {}
 
 unsigned Catalog::kernel(const FunctionDecl &Function) {
   auto [Known, IsNew] = ByDeclaration.try_emplace(Function.getCanonicalDecl());

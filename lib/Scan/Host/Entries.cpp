@@ -24,8 +24,9 @@ using Guess = Approximation::Kind;
 struct FileContext : HostContext {
   FileContext(HostModule &Host, SourceNames &Names, Catalog &Known,
               ArrayRef<std::string> Followed)
-      : HostContext(Host, Names.Where, Known), Names(Names), Followed(Followed), Gates(*this),
-        Callbacks(*this), MayChangeState(mayChangeRuntimeState(Host)),
+      : HostContext(Host, Names.Where, Known), Names(Names), Followed(Followed),
+        Gates(*this), Callbacks(*this),
+        MayChangeState(mayChangeRuntimeState(Host)),
         StatusReaders(functionsReaching(
             Host.code(),
             [&](const Function &Code) {
@@ -63,7 +64,8 @@ public:
   EntryReader(Function &Code, FileContext &File, Entry &Result)
       : Code(Code), File(File), Result(Result), Graph(Result.Values),
         Reader(Code, Graph, File), Order(Reader.blocks(), File.MayChangeState),
-        Recovery(Reader, Order, File.Launchers), Names(Code, File.Names, Reader) {}
+        Recovery(Reader, Order, File.Launchers),
+        Names(Code, File.Names, Reader) {}
 
   void read() {
     std::optional<Approximation> Called = File.Callbacks.guessAtCallOf(Code);
@@ -115,7 +117,8 @@ private:
     for (CallBase *Gate : ExternalGates)
       if (Gate != &Call && Paths.mayPrecede(*Gate, Call) &&
           Named.insert(Gate->getCalledOperand()).second)
-        At.MayStopIn.push_back({Guess::MayNotReturn, Reader.locationOf(*Gate),
+        At.MayStopIn.push_back({Guess::MayNotReturn,
+                                Reader.locationOf(*Gate),
                                 {Gate->getCalledOperand()->getName().str()}});
   }
 
@@ -165,7 +168,8 @@ private:
     setGuard(*At, Call, guardOf(Call));
     At->Handling = Recovery.of(Call).What;
     ArgumentValues Passed = argumentsOf(Call);
-    At->Names = Names.namesAt(Call, to_vector(make_second_range(Passed)), At->Guard);
+    At->Names =
+        Names.namesAt(Call, to_vector(make_second_range(Passed)), At->Guard);
     Result.Calls.push_back(
         {*At, Call.getCalledFunction()->getName().str(), std::move(Passed)});
   }
@@ -181,8 +185,9 @@ private:
     if (!Call.use_empty()) {
       RecoveryReader::Handling Failed = Recovery.of(Call);
       Found.At.Handling = Failed.What;
-      // With no launch at stake, it is a way to learn whether there is room.
-      if (!Failed.SkipsLaunch)
+      // Unless it costs a launch and is passed on, it may be a way to learn
+      // whether there is room.
+      if (!Failed.SkipsLaunch || !Failed.IsReturned)
         Found.At.Handling = std::max(Failed.What, OnFailure::MayRecover);
     }
     for (const KernelChoice &Choice : kernelsOf(Call)) {

@@ -36,7 +36,9 @@ public:
 private:
   bool follow(Decl *Used) {
     if (!Used || Used->isInStdNamespace() ||
-        Used->getDeclContext()->getEnclosingNamespaceContext()->isStdNamespace() ||
+        Used->getDeclContext()
+            ->getEnclosingNamespaceContext()
+            ->isStdNamespace() ||
         !Seen.insert(Used).second)
       return true;
     return !Bounds.isConditional(Used->getSourceRange()) &&
@@ -111,12 +113,13 @@ bool FixedBounds::isConditionalToken(SourceLocation Loc) {
   const SourceManager &Sources = Context.getSourceManager();
   if (Loc.isFileID())
     return isConditionalText(Loc, 0);
-  // An argument is judged where it is written; __launch_bounds__ is a macro too.
+  // An argument is judged where it is written; __launch_bounds__ is a macro
+  // too.
   return isConditionalToken(Sources.getImmediateSpellingLoc(Loc)) ||
-         isConditionalToken(Sources.isMacroArgExpansion(Loc)
-                                ? Sources.getExpansionLoc(Loc)
-                                : Sources.getImmediateExpansionRange(Loc)
-                                      .getBegin());
+         isConditionalToken(
+             Sources.isMacroArgExpansion(Loc)
+                 ? Sources.getExpansionLoc(Loc)
+                 : Sources.getImmediateExpansionRange(Loc).getBegin());
 }
 
 bool FixedBounds::isConditional(SourceRange Range) {
@@ -138,7 +141,8 @@ std::optional<unsigned> FixedBounds::of(const FunctionDecl &Kernel) {
   // A macro of the user's that gives the whole attribute may have another form.
   const SourceManager &Sources = Context.getSourceManager();
   SourceLocation Use = Sources.getExpansionLoc(Bounds->getLocation());
-  if (Lexer::getSourceText(CharSourceRange::getTokenRange(Use), Sources, Context.getLangOpts()) != "__launch_bounds__" ||
+  if (Lexer::getSourceText(CharSourceRange::getTokenRange(Use), Sources,
+                           Context.getLangOpts()) != "__launch_bounds__" ||
       isConditional(Use))
     return std::nullopt;
   std::optional<llvm::APSInt> Most =

@@ -35,7 +35,8 @@ constexpr unsigned MostPasses = 6;
 class Inliner {
 public:
   Inliner(HostModule &Host, SourceNames &Names, const FunctionSet &Launchers)
-      : Optimiser(Host, Launchers), Host(Host), Names(Names), Launchers(Launchers),
+      : Optimiser(Host, Launchers), Host(Host), Names(Names),
+        Launchers(Launchers),
         AsksDevice(functionsReaching(Host.code(), [](const Function &Code) {
           return Code.getName() == marker::Device;
         })) {}
@@ -160,7 +161,8 @@ void removeFoldedFunctions(Module &Code, const FunctionSet &Inlined) {
 
 } // namespace
 
-FunctionSet foldLaunches(HostModule &Host, SourceNames &Names, ArrayRef<std::string> Followed) {
+FunctionSet foldLaunches(HostModule &Host, SourceNames &Names,
+                         ArrayRef<std::string> Followed) {
   Module &Code = Host.code();
   // With no native integers, SimplifyCFG leaves the cases of a switch as they
   // are written, and does not turn them into counts of bits.
@@ -201,7 +203,8 @@ FunctionSet foldLaunches(HostModule &Host, SourceNames &Names, ArrayRef<std::str
   }
   for (Function &Launcher : Code)
     if (Launchers.contains(&Launcher) && !Launcher.isDeclaration() &&
-        (passLibraryChecks(Launcher, Names.Where, Launchers) || HasNewConstants || Readers.contains(&Launcher)))
+        (passLibraryChecks(Launcher, Names.Where, Launchers) ||
+         HasNewConstants || Readers.contains(&Launcher)))
       Folding.Optimiser.simplify(Launcher);
   return std::move(Folding.Inlined);
 }

@@ -134,8 +134,9 @@ variableAt(Value *Address) {
   for (const APInt &Stride : make_second_range(Indexes))
     if (!Period || Stride.urem(*Period) != 0)
       return std::nullopt;
-  return std::pair(Variable, Period ? uint64_t(mod(Offset.getSExtValue(), *Period))
-                                    : Offset.getZExtValue());
+  return std::pair(Variable, Period
+                                 ? uint64_t(mod(Offset.getSExtValue(), *Period))
+                                 : Offset.getZExtValue());
 }
 
 std::optional<std::vector<VariableStore>> storesTo(GlobalVariable &Variable) {

@@ -43,9 +43,9 @@ struct VariableStore {
 /// The size of its elements, if it is an array of zeros with a variable index.
 std::optional<uint64_t> periodOf(const llvm::GlobalVariable &Variable);
 
-/// The variable that \p Address points into, with the offset. All elements of an
-/// array that starts as zeros count as its first, since a cache for each device
-/// holds the same in each.
+/// The variable that \p Address points into, with the offset. All elements of
+/// an array that starts as zeros count as its first, since a cache for each
+/// device holds the same in each.
 std::optional<std::pair<llvm::GlobalVariable *, uint64_t>>
 variableAt(llvm::Value *Address);
 

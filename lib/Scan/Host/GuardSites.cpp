@@ -1,6 +1,7 @@
 #include "GuardSites.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -35,7 +36,8 @@ static std::optional<std::string> idiomOf(StringRef Macro, StringRef Rest) {
       .str();
 }
 
-std::string GuardSiteReader::idiomBefore(FileID File, unsigned Offset) {
+std::optional<std::string> GuardSiteReader::idiomBefore(FileID File,
+                                                        unsigned Offset) {
   static const llvm::Regex Check("^[ \t]*([A-Za-z0-9_]*(CHECK|ASSERT|assert|"
                                  "REQUIRE|ENFORCE|EXPECT)[A-Z_]*) *\\((.*)");
   static const llvm::Regex Throw("throw (std::[a-z_]+)\\(\"");
@@ -52,8 +54,25 @@ std::string GuardSiteReader::idiomBefore(FileID File, unsigned Offset) {
         Tests[At] = *Idiom;
   }
   auto After = Tests.upper_bound(Offset);
-  return After == Tests.begin() ? "assert({0} && \"{1}\");"
-                                : std::prev(After)->second;
+  if (After == Tests.begin())
+    return std::nullopt;
+  return std::prev(After)->second;
+}
+
+/// nvcc does not declare assert in host code.
+std::optional<Edit> GuardSiteReader::includeOfAssert(FileID File) {
+  const SourceManager &Sources = Where.Sources;
+  StringRef Text = Sources.getBufferData(File);
+  if (Text.contains("<cassert>") || Text.contains("<assert.h>"))
+    return std::nullopt;
+  Token First;
+  Lexer(File, Sources.getBufferOrFake(File), Sources, Where.Lang)
+      .LexFromRawLexer(First);
+  std::optional<Span> Start = Where.before(First.getLocation());
+  if (!Start)
+    return std::nullopt;
+  return Start->replacedBy(Text.contains("\r\n") ? "#include <cassert>\r\n"
+                                                 : "#include <cassert>\n");
 }
 
 std::string GuardSiteReader::operandText(const Expr *E) {
@@ -62,9 +81,10 @@ std::string GuardSiteReader::operandText(const Expr *E) {
     return "";
   StringRef Text = Where.text(E->getSourceRange());
   const Expr *Written = E->IgnoreUnlessSpelledInSource();
-  if (Text.empty() || (Written->getBeginLoc() == E->getBeginLoc() &&
-                       !isa<BinaryOperator, AbstractConditionalOperator,
-                            CXXOperatorCallExpr>(Written)) ||
+  if (Text.empty() ||
+      (Written->getBeginLoc() == E->getBeginLoc() &&
+       !isa<BinaryOperator, AbstractConditionalOperator, CXXOperatorCallExpr>(
+           Written)) ||
       isa<ParenExpr>(E->IgnoreImpCasts()))
     return Text.str();
   return ("(" + Text + ")").str();
@@ -102,13 +122,15 @@ std::optional<GuardSite> GuardSiteReader::read(const CallExpr &Launch,
       Where.text(Launch.getSourceRange()).empty())
     return std::nullopt;
   FileID File = Sources.getFileID(Begin);
+  std::optional<std::string> Idiom = idiomBefore(File, Before->Offset);
   return GuardSite{
       *Before,
       lineStartAfter(Sources.getBufferData(File).take_front(Before->Offset)),
       extentsText(Grid),
       extentsText(Block),
       operandText(SharedBytes),
-      idiomBefore(File, Before->Offset)};
+      Idiom.value_or("assert({0} && \"{1}\");"),
+      Idiom ? std::nullopt : includeOfAssert(File)};
 }
 
 } // namespace rure

@@ -23,7 +23,8 @@ public:
 private:
   std::string operandText(const clang::Expr *E);
   std::array<std::string, 3> extentsText(const clang::Expr *Dims);
-  std::string idiomBefore(clang::FileID File, unsigned Offset);
+  std::optional<std::string> idiomBefore(clang::FileID File, unsigned Offset);
+  std::optional<Edit> includeOfAssert(clang::FileID File);
 
   clang::ASTContext &Context;
   Locator &Where;

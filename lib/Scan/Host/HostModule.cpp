@@ -35,7 +35,8 @@ static void sortFunctions(llvm::Module &Code) {
 
 HostModule::HostModule(CompilerInstance &Compiler, TopLevelDecls &TopLevel,
                        ArrayRef<FunctionDecl *> Wanted, ModelTable &Models)
-    : Models(Models), Context(Compiler.getASTContext()), Options(scanOptions(Compiler)),
+    : Models(Models), Context(Compiler.getASTContext()),
+      Options(scanOptions(Compiler)),
       Diagnostics(DiagnosticIDs::create(), DiagnosticOptions,
                   new IgnoringDiagConsumer),
       Generator(CreateLLVMCodeGen(
@@ -110,13 +111,15 @@ bool HostModule::isStandard(const llvm::Function &Code) {
   const DeclContext *Scope = Function->getDeclContext();
   while (Scope && !Scope->isStdNamespace())
     Scope = Scope->getParent();
-  return (Scope && isLibrary(*Function)) || isSelfContained(Code) || isTrusted(Code);
+  return (Scope && isLibrary(*Function)) || isSelfContained(Code) ||
+         isTrusted(Code);
 }
 
 bool HostModule::isExternal(const llvm::Function &Code) {
   const FunctionDecl *Function = declOf(Code);
   return Code.isDeclaration() && Function && !isLibrary(*Function) &&
-         !Function->hasAttr<CUDAGlobalAttr>() && !isDispatchLibrary(Code) && !isTrusted(Code);
+         !Function->hasAttr<CUDAGlobalAttr>() && !isDispatchLibrary(Code) &&
+         !isTrusted(Code);
 }
 
 const FunctionModel *HostModule::modelOf(const llvm::Function &Code) {
@@ -127,9 +130,8 @@ const FunctionModel *HostModule::modelOf(const llvm::Function &Code) {
 bool HostModule::isTrusted(const llvm::Function &Code) {
   using enum FunctionModel::Role;
   const FunctionModel *Row = modelOf(Code);
-  return Row &&
-         llvm::is_contained({Trusted, Opaque, SameShape, Copies, Container},
-                            Row->What);
+  return Row && llvm::is_contained(
+                    {Trusted, Opaque, SameShape, Copies, Container}, Row->What);
 }
 
 } // namespace rure

@@ -43,8 +43,8 @@ public:
   bool isCuda(const llvm::Function &Code) {
     return libraryName(Code).starts_with("cu");
   }
-  /// A function of the C or C++ library, or one that a model trusts, which gives
-  /// the same on every GPU.
+  /// A function of the C or C++ library, or one that a model trusts, which
+  /// gives the same on every GPU.
   bool isStandard(const llvm::Function &Code);
   /// One of those that runs none of the program's code, and waits for no
   /// thread.

@@ -103,8 +103,10 @@ std::optional<ValueId> HostValueReader::readSpecial(Value *V) {
     return V->getType()->isPointerTy() ? Graph.input(64) : naturalNumber(32);
   if (auto *Parameter = dyn_cast<Argument>(V);
       Parameter && V->getType()->isIntegerTy()) {
-    ValueId Id = Graph.add({Op::Parameter, V->getType()->getIntegerBitWidth(),
-                            Parameter->getArgNo(), {}});
+    ValueId Id = Graph.add({Op::Parameter,
+                            V->getType()->getIntegerBitWidth(),
+                            Parameter->getArgNo(),
+                            {}});
     Inputs.note(*V, Id);
     return Id;
   }

@@ -38,7 +38,8 @@ void InputReader::add(Value &V, EntryInput Input) {
 
 std::optional<int64_t> InputReader::rankOf(unsigned Tensor) {
   std::optional<int64_t> Only;
-  for (CallBase *Query : callsOf(*Code.getParent()->getFunction(marker::Tensor)))
+  for (CallBase *Query :
+       callsOf(*Code.getParent()->getFunction(marker::Tensor)))
     if (Query->getFunction() == &Code && numberAt(*Query, 2) == marker::Rank &&
         paths().of(Query->getArgOperand(0), Likeness::Shape) == Tensor)
       for (User *By : Query->users()) {
@@ -59,9 +60,9 @@ ValueId InputReader::readTensor(Value &Query, Value *Handle, InputKind Kind,
   ValueGraph &Graph = Reader.graph();
   bool IsSize = Kind != InputKind::Property;
   unsigned Bits = IsSize ? SizeBits : 64;
-  std::optional<unsigned> Tensor =
-      paths().of(Handle, IsSize || Number == marker::Rank ? Likeness::Shape
-                                                          : Likeness::Everything);
+  std::optional<unsigned> Tensor = paths().of(
+      Handle, IsSize || Number == marker::Rank ? Likeness::Shape
+                                               : Likeness::Everything);
   if (!Tensor) {
     ValueId Id = Reader.unknownFrom(*Handle, Query, Bits);
     if (IsSize)

@@ -26,9 +26,8 @@ void readLinkage(HostModule &Host, Catalog &Known) {
     } else if (const clang::FunctionDecl *Declaration = Host.kernelOf(Code)) {
       Kernel &Used = Facts.Kernels[Known.kernel(*Declaration)];
       for (const Argument &Parameter : Code.args())
-        Used.Arguments.push_back(
-            {Parameter.getName().str(),
-             isSigned(*Declaration, Parameter.getName())});
+        Used.Arguments.push_back({Parameter.getName().str(),
+                                  isSigned(*Declaration, Parameter.getName())});
       Code.deleteBody();
     } else if (Host.isExternal(Code)) {
       Facts.Needs.push_back(Code.getName().str());

@@ -14,8 +14,8 @@ class HostModule;
 /// the kernels' stubs, CUB and Thrust.
 void readLinkage(HostModule &Host, Catalog &Known);
 
-/// After the entries are read: marks the kernels whose address reaches more than
-/// markers, and those of libraries that the program uses.
+/// After the entries are read: marks the kernels whose address reaches more
+/// than markers, and those of libraries that the program uses.
 void readKernelUses(HostModule &Host, Catalog &Known);
 
 } // namespace rure

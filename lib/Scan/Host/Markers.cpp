@@ -43,7 +43,8 @@ StringRef modelName(StringRef Name) {
       .Case("cudaGetFuncBySymbol", "cudaGetKernel")
       .Case("cuKernelGetFunction", "cudaGetKernel")
       .Cases({"cudaMallocManaged", "cudaMallocHost", "cudaMallocAsync",
-              "cudaHostAlloc"}, "cudaMalloc")
+              "cudaHostAlloc"},
+             "cudaMalloc")
       .Case("cudaEventCreate", "cudaStreamCreate")
       .Default(Name);
 }

@@ -50,10 +50,9 @@ static uint64_t sizeOfBorrowed(const Use &Passed) {
 /// The object of this function that \p Stored is put into, or null.
 static Value *localHolderOf(const Use &Stored) {
   auto *Store = dyn_cast<StoreInst>(Stored.getUser());
-  Value *Holder =
-      Store && Store->isSimple() && isa<Instruction>(Stored.get())
-          ? getUnderlyingObject(Store->getPointerOperand())
-          : nullptr;
+  Value *Holder = Store && Store->isSimple() && isa<Instruction>(Stored.get())
+                      ? getUnderlyingObject(Store->getPointerOperand())
+                      : nullptr;
   return Holder && Holder != getUnderlyingObject(Stored.get()) &&
                  (isa<AllocaInst>(Holder) || isAllocation(*Holder))
              ? Holder
@@ -196,7 +195,8 @@ bool expandCopiesTo(Value &Object) {
           Element,
           Builder.CreateConstGEP1_64(Element, Copy->getRawSource(), I)));
     for (auto [I, Each] : enumerate(Loaded))
-      Builder.CreateStore(Each, Builder.CreateConstGEP1_64(Element, &Object, I));
+      Builder.CreateStore(Each,
+                          Builder.CreateConstGEP1_64(Element, &Object, I));
     Copy->eraseFromParent();
     Changed = true;
   }

@@ -24,10 +24,10 @@ std::vector<RoundUp> roundUpsOfGrid(CallBase &Launch, HostValueReader &Reader) {
     auto *Sum = dyn_cast<BinaryOperator>(Quotient->getOperand(0));
     if (Sum && Sum->getOpcode() == Instruction::Add &&
         Sum->getType()->isIntegerTy(32) && Reader.locationOf(*Sum).Line != 0)
-      Found.push_back({Reader.read(Sum),
-                       Sum->hasNoSignedWrap() ||
-                           Quotient->getOpcode() == Instruction::SDiv,
-                       Reader.locationOf(*Sum)});
+      Found.push_back(
+          {Reader.read(Sum),
+           Sum->hasNoSignedWrap() || Quotient->getOpcode() == Instruction::SDiv,
+           Reader.locationOf(*Sum)});
   }
   return Found;
 }

@@ -83,8 +83,8 @@ SetOnceVariables::findFields(GlobalVariable &Variable) {
 std::optional<ValueId> SetOnceVariables::read(LoadInst &Load,
                                               const Location &Where,
                                               ValueGraph &Into) {
-  auto [Variable, Begin] = variableAt(Load.getPointerOperand())
-                               .value_or(std::pair(nullptr, 0));
+  auto [Variable, Begin] =
+      variableAt(Load.getPointerOperand()).value_or(std::pair(nullptr, 0));
   if (!Variable || Load.isVolatile() || !Load.getType()->isIntegerTy() ||
       Load.getType()->getIntegerBitWidth() % 8 != 0)
     return std::nullopt;
@@ -97,7 +97,8 @@ std::optional<ValueId> SetOnceVariables::read(LoadInst &Load,
 
   unsigned Bits = Load.getType()->getIntegerBitWidth();
   uint64_t End = Begin + Bits / 8;
-  if (std::optional<uint64_t> Period = periodOf(*Variable); Period && End > *Period)
+  if (std::optional<uint64_t> Period = periodOf(*Variable);
+      Period && End > *Period)
     return std::nullopt;
   std::optional<uint64_t> Unwritten = firstValue(*Variable, Begin, End - Begin);
   if (!Unwritten)

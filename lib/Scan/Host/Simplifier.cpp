@@ -150,7 +150,8 @@ void Simplifier::simplify(Function &Code) {
   UnrollLoops();
   run(Combining, Code);
   // An object may be a copy of another, or be reached through one.
-  for (unsigned Pass = 0; Pass != MostForwardings && forwardMembers(Code); ++Pass)
+  for (unsigned Pass = 0; Pass != MostForwardings && forwardMembers(Code);
+       ++Pass)
     run(Combining, Code);
   if (UnrollLoops())
     run(Combining, Code);

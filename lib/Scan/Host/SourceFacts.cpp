@@ -46,9 +46,10 @@ std::optional<Configuration> configurationOf(const CallExpr &Call) {
 
 class SourceFactsVisitor : public UserCodeVisitor {
 public:
-  SourceFactsVisitor(ASTContext &Context, Locator &Where, ArrayRef<SourceLocation> Errors,
-                     Catalog &Known)
-      : UserCodeVisitor(Where), Errors(Errors), Known(Known), Guards(Context, Where) {}
+  SourceFactsVisitor(ASTContext &Context, Locator &Where,
+                     ArrayRef<SourceLocation> Errors, Catalog &Known)
+      : UserCodeVisitor(Where), Errors(Errors), Known(Known),
+        Guards(Context, Where) {}
 
   bool VisitFunctionDecl(FunctionDecl *Function) override {
     if (isKernel(*Function) && Function->isThisDeclarationADefinition())

@@ -33,7 +33,8 @@ struct SourceNames::FunctionText : clang::DynamicRecursiveASTVisitor {
   bool VisitExpr(clang::Expr *E) override {
     const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
     if (!E->getType()->isIntegralOrEnumerationType() ||
-        !(isa<clang::CallExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(E) ||
+        !(isa<clang::CallExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(
+              E) ||
           (Unary && Unary->getOpcode() == clang::UO_Deref)))
       return true;
     // All that the body of a macro gives has the location of its use.
@@ -54,7 +55,8 @@ struct SourceNames::FunctionText : clang::DynamicRecursiveASTVisitor {
 
 SourceNames::SourceNames(HostModule &Host, Locator &Where,
                          ArrayRef<StatedRange> Ranges, bool LacksAssertions)
-    : Where(Where), Ranges(Ranges), Host(Host), LacksAssertions(LacksAssertions) {
+    : Where(Where), Ranges(Ranges), Host(Host),
+      LacksAssertions(LacksAssertions) {
   for (const Function &Code : Host.code())
     if (const clang::FunctionDecl *Declared = Host.declOf(Code);
         Declared && Code.getSubprogram()) {
@@ -141,14 +143,15 @@ void SourceNames::readRanges(const clang::FunctionDecl &Function,
     if (Stated)
       append_range(Into.Ranges, *Stated);
     else if (std::string Cause = toString(Stated.takeError()); Error.empty())
-      Error = briefLocation(Where.of(Start.getLocWithOffset(From))) + ": " +
-              Cause;
+      Error =
+          briefLocation(Where.of(Start.getLocWithOffset(From))) + ": " + Cause;
   }
 }
 
 bool SourceNames::assertsInDebugBuilds(const DISubprogram *Function,
                                        StringRef Name) {
-  static const Regex Assertion("^[ \t]*(assert|[A-Z_]*(DEBUG|DCHECK)[A-Z_]*) *\\(");
+  static const Regex Assertion(
+      "^[ \t]*(assert|[A-Z_]*(DEBUG|DCHECK)[A-Z_]*) *\\(");
   FunctionText &Own = textOf(Function);
   const clang::FunctionDecl *Declared = Declarations.lookup(Function);
   if (!LacksAssertions || !Declared)
@@ -272,7 +275,8 @@ std::vector<ValueId> NameReader::assertedAt(const Instruction &Step,
 }
 
 std::vector<ValueName> NameReader::namesAt(const Instruction &Step,
-                                           ArrayRef<ValueId> Used, ValueId Guard) {
+                                           ArrayRef<ValueId> Used,
+                                           ValueId Guard) {
   const ValueGraph &Graph = Reader.graph();
   std::vector<ValueId> Roots = Used;
   for (ValueId Part : Graph.conjuncts(Guard))

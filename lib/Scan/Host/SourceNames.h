@@ -67,7 +67,8 @@ public:
              HostValueReader &Reader);
 
   /// The names that the inputs of \p Used have in the functions around
-  /// \p Step, outermost first, and those of the values with a stated range. An input that
+  /// \p Step, outermost first, and those of the values with a stated range. An
+  /// input that
   /// \p Guard requires to be one number counts as used.
   std::vector<ValueName> namesAt(const llvm::Instruction &Step,
                                  llvm::ArrayRef<ValueId> Used, ValueId Guard);

@@ -30,6 +30,7 @@ void hardware(int Count, bool Wide) {
   fill<<<1, Wide ? 2048 : 512>>>();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'fill' may fail to launch with up to 2048 threads{{.*}}[rure-block-size]
   fill<<<1, Count>>>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'fill' cannot launch once 'Count' is 1025 or more{{.*}}[rure-unbounded-block]
 }
 
 void bounds() {

@@ -27,6 +27,7 @@ void run(float *Data, int Count) {
   heavy<<<1, min(Count, 1024)>>>(Data);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'heavy' may fail to launch with up to 1024 threads{{.*}}[rure-register-limit]
   heavy<<<1, Count>>>(Data);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'heavy' cannot launch once 'Count' is {{[0-9]+}} or more{{.*}}[rure-unbounded-block]
   heavy<<<1, 2048>>>(Data);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}2048 threads{{.*}}[rure-block-size]
   light<<<1, 1024>>>(Data);

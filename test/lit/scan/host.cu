@@ -34,6 +34,7 @@ void run(float *Data, int Count) {
 // CHECK-NEXT:   %[[#SOME:]] = slt i1 0, %[[#COUNT]]
 // CHECK-NEXT:   launch host.cu:20:5 'fill' grid %[[#GRID]], 1, 1 block %[[#BLOCK]], 1, 1 shared 4096
 // CHECK-NEXT:     if %[[#SOME]]
+// CHECK-NEXT:     'Count' is %[[#COUNT]]
 // CHECK-NEXT:     argument 1 is %[[#COUNT]]
 // CHECK-NEXT:     after set #0
 
