@@ -23,6 +23,7 @@ std::array<SizeLimit, 2> blockLimits(LaunchOnArch &Launch) {
   if (Compiled && Compiled->Attributes.MaxThreads.value_or(Most) < Most) {
     Threads.Most = *Compiled->Attributes.MaxThreads;
     Threads.Name = "launch bounds";
+    Threads.How = SizeLimit::Varies::ByKernel;
     Threads.Because =
         formatv("its launch bounds allow {0} threads", Threads.Most);
   }
@@ -30,6 +31,7 @@ std::array<SizeLimit, 2> blockLimits(LaunchOnArch &Launch) {
       Usage && largestBlock(*Usage) < Threads.Most) {
     Threads.Most = largestBlock(*Usage);
     Threads.Name = "registers";
+    Threads.How = SizeLimit::Varies::ByDevice;
     Threads.Because =
         formatv("it uses {0}, so a block may have at most {1} threads",
                 Launch.Kernel->registersText(), Threads.Most);
@@ -48,7 +50,13 @@ static SizeLimit roomBeside(const Architecture &Arch,
   return {std::move(Bytes), Most, "shared memory",
           formatv("it gets at most {0} bytes of dynamic shared memory, even "
                   "with an opt-in",
-                  Most)};
+                  Most),
+          SizeLimit::Varies::ByDevice};
+}
+
+static bool mayOptIn(const HostFacts &File) {
+  return any_of(File.Entries,
+                [](const Entry &Each) { return !Each.AttributeCalls.empty(); });
 }
 
 SizeLimit sharedLimit(LaunchOnArch &Launch) {
@@ -59,6 +67,10 @@ SizeLimit sharedLimit(LaunchOnArch &Launch) {
   if (std::optional<uint64_t> Fixed = constantOf(Allowed.Best.Value);
       Fixed && *Fixed < Limit.Most) {
     Limit.Most = *Fixed;
+    Limit.How =
+        Launch.Kernel->staticShared() == 0 && !mayOptIn(Launch.Values.In.Host)
+            ? SizeLimit::Varies::Never
+            : SizeLimit::Varies::ByKernel;
     Limit.Because =
         formatv("it gets {0} bytes of dynamic shared memory {1}", *Fixed,
                 Allowed.From ? "from its opt-in" : "without an opt-in");
@@ -99,15 +111,17 @@ public:
   void addExtent(const Term &Extent, StepInputs &Inputs) {
     if (!Inputs.determine(Extent))
       return;
-    for (const NamedInput *Input : Inputs.in(Extent))
-      if (Inputs.atZero(*Input, eq(Extent, 0))) {
-        // A quotient that is rounded down is 0 for more than one value.
-        std::optional<Witness> First =
-            Inputs.threshold(*Input, {ne(Extent, 0), std::nullopt, {128}});
+    // A difference, or a quotient that is rounded down, needs more than 1.
+    Term IsPositive = sgt(resized(Extent, 32), 0);
+    for (const NamedInput *Input : Inputs.in(Extent)) {
+      std::optional<Witness> First =
+          Inputs.threshold(*Input, {IsPositive, std::nullopt, {128}});
+      bool IsAlone = First && First->Others.empty();
+      if (IsAlone || Inputs.atZero(*Input, eq(Extent, 0))) {
         uint64_t &Least = boundOf(*Input).Least;
-        Least = std::max(Least, First && First->Others.empty() ? First->Value
-                                                               : uint64_t(1));
+        Least = std::max<uint64_t>(Least, IsAlone ? First->Value : 1);
       }
+    }
   }
 
   Contract Result;

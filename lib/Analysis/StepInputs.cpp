@@ -34,7 +34,8 @@ void StepInputs::findNames(const Step &At) {
         std::ranges::find(Named, Input->Identity, &NamedInput::Identity);
     if (Known == Named.end()) {
       Named.push_back({&Name, nullptr, std::max(Input->Kind, Name.Kind),
-                       Input->Identity, Here.withStableInputs(Values.term(Id)),
+                       Input->Identity, Input->Tensor,
+                       Here.withStableInputs(Values.term(Id)),
                        Here.withStableInputs(Values.term(Name.Value))});
       continue;
     }
@@ -99,6 +100,16 @@ void StepInputs::findSelectors(const Step &At) {
   }
 }
 
+uint64_t StepInputs::elementsPerUnit(const NamedInput &Input) const {
+  uint64_t Product = 1;
+  for (auto [Other, Value] : Selectors)
+    if (Input.Kind == InputKind::Extent && Input.Tensor != 0 &&
+        Other != &Input && Other->Kind == InputKind::Extent &&
+        Other->Tensor == Input.Tensor)
+      Product = SaturatingMultiply(Product, Value);
+  return Product;
+}
+
 bool StepInputs::mentions(const Term &T, const Term &Unknown) {
   return binary_search(Terms.unknownsIn(T), Terms.unknownsIn(Unknown).front());
 }
@@ -132,6 +143,16 @@ Term StepInputs::countsFor(const Term &Fails, bool AreEmpty) {
              return mentions(Part, Self);
            });
   };
+  // Code that tests several extents has mostly tested them all.
+  auto HasEmptySide = [&](const EntryInput &Count) {
+    DenseSet<unsigned> Tested;
+    Term Some = Terms.truth(false);
+    for (const EntryInput &Extent : Values.Within.Inputs)
+      if (Extent.Kind == InputKind::Extent && Extent.Tensor == Count.Tensor &&
+          IsUsed(StableTerm(Extent)) && Tested.insert(Extent.Identity).second)
+        Some = Some || eq(StableTerm(Extent), 0);
+    return Tested.size() > 1 ? Some : Terms.truth(true);
+  };
   DenseSet<unsigned> Seen;
   for (const EntryInput &Count : Values.Within.Inputs) {
     if (AreEmpty && Count.Kind == InputKind::Derived &&
@@ -147,7 +168,7 @@ Term StepInputs::countsFor(const Term &Fails, bool AreEmpty) {
           mentions(Fails, StableTerm(Extent)))
         Product = Product * resized(StableTerm(Extent), 64);
     if (AreEmpty)
-      All = All && eq(Elements, 0);
+      All = All && eq(Elements, 0) && HasEmptySide(Count);
     else if (!Product.isNumber())
       All = All && uge(Elements, Product);
   }

@@ -137,7 +137,10 @@ std::optional<Witness> StepInputs::threshold(const NamedInput &Input,
             Allowed && Bad && substitute(Through, Pinned), Self, 1, Case)) {
       append_range(Case, Pinned);
       Term Works = Allowed && !substitute(Bad, without(Case, Self));
-      if (Here.findCase(Works && isWithin(Self, 1, *Least - 1), Unused) ==
+      // Among several inputs, it is the cause only if less of it is allowed.
+      Term Below =
+          Pinned.empty() ? !substitute(Bad, without(Case, Self)) : Works;
+      if (Here.findCase(Below && isWithin(Self, 1, *Least - 1), Unused) ==
           Answer::Yes) {
         Witness Found = witnessOf(Input, Fails, std::move(Case));
         uint64_t Twice = std::min(2 * *Least - 1, ceilingOf(Self));

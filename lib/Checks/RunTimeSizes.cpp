@@ -22,8 +22,18 @@ bool isProblemSize(const NamedInput &Input) {
           }));
 }
 
+/// A network's attention heads number tens or hundreds, whatever the data.
+static bool isBeyondAnyModel(const Witness &From) {
+  constexpr uint64_t MostHeads = 4096;
+  StringRef Name = From.Input->Name->Text;
+  return From.Value > MostHeads && Name.ends_with_insensitive("heads") &&
+         !Name.contains_insensitive("batch");
+}
+
 bool fitsGpu(LaunchOnArch &Launch, const Witness &From, const Findings &Out,
              uint64_t Bytes, uint64_t Rest) {
+  if (isBeyondAnyModel(From))
+    return false;
   // Each thread has at least one element to work on, and so has each unit of
   // the input.
   constexpr uint64_t ElementBytes = 4;
@@ -34,7 +44,9 @@ bool fitsGpu(LaunchOnArch &Launch, const Witness &From, const Findings &Out,
     ForThreads = SaturatingMultiply(
         ForThreads,
         std::max<uint64_t>(1, Inputs.valueOf(Extent.Value, From, Rest)));
-  Bytes = std::max({Bytes, ForThreads, ElementBytes * From.Value});
+  Bytes = std::max({Bytes, ForThreads,
+                    SaturatingMultiply(ElementBytes * From.Value,
+                                       Inputs.elementsPerUnit(*From.Input))});
   for (ValueId Allocated : Launch.Values.Within.Allocations)
     if (Term Size = Launch.Values.term(Allocated);
         is_contained(Inputs.in(Size), From.Input))
@@ -73,6 +85,21 @@ Statement failsFrom(const std::optional<KernelOnArch> &Kernel,
           formatv("{0} cannot launch {1}", textOf(Kernel), From.text())};
 }
 
+/// A guard must refuse nothing that works in another instantiation, after
+/// another caller's opt-in, or on another GPU.
+static bool holdsForWholeSite(LaunchOnArch &Own, const SizeLimit &Limit) {
+  if (Limit.How != SizeLimit::Varies::ByKernel)
+    return Limit.How == SizeLimit::Varies::Never;
+  for (const Entry &Each : Own.Values.In.Host.Entries)
+    for (const Launch &Other : Each.Launches)
+      if (Other.Site == Own.Facts.Site && Each.Kind != Entry::Role::Shared &&
+          (Other.Kernel != Own.Facts.Kernel ||
+           Other.EarlierAttributeCalls.size() !=
+               Own.Facts.EarlierAttributeCalls.size()))
+        return false;
+  return true;
+}
+
 void reportUnbounded(LaunchOnArch &Launch, Findings &Out, StringRef Cause,
                      const SizeLimit &Limit, const Witness &From,
                      StringRef Amount, std::optional<Claim> Claimed) {
@@ -82,7 +109,8 @@ void reportUnbounded(LaunchOnArch &Launch, Findings &Out, StringRef Cause,
   DraftDetails &Found =
       Out.warnOnce(Launch, Cause, From, std::move(Says), Limit.Because);
   const std::optional<GuardSite> &Site = Launch.Site.Guard;
-  if (!Site || Amount.empty() || !Launch.Kernel)
+  if (!Site || Amount.empty() || !Launch.Kernel ||
+      !holdsForWholeSite(Launch, Limit))
     return;
   std::string Message;
   raw_string_ostream(Message).write_escaped(From.Input->Name->Text +

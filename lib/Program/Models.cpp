@@ -11,24 +11,16 @@ namespace {
 using Role = FunctionModel::Role;
 
 constexpr std::pair<StringLiteral, Role> Roles[] = {
-    {"library", Role::Library},
-    {"follow", Role::Follow},
-    {"trusted", Role::Trusted},
-    {"opaque", Role::Opaque},
-    {"dispatches", Role::Dispatches},
-    {"fails", Role::Fails},
-    {"checks", Role::Checks},
-    {"prechecks", Role::Prechecks},
-    {"like", Role::Like},
-    {"extent", Role::Extent},
-    {"count", Role::Count},
-    {"property", Role::Property},
-    {"shape", Role::Shape},
-    {"same-shape", Role::SameShape},
-    {"copies", Role::Copies},
-    {"container", Role::Container},
-    {"fits-32-bits", Role::Fits32Bits},
-    {"chooses-block", Role::ChoosesBlock},
+    {"library", Role::Library},         {"follow", Role::Follow},
+    {"trusted", Role::Trusted},         {"opaque", Role::Opaque},
+    {"dispatches", Role::Dispatches},   {"fails", Role::Fails},
+    {"fails-at", Role::FailsAt},        {"checks", Role::Checks},
+    {"prechecks", Role::Prechecks},     {"like", Role::Like},
+    {"extent", Role::Extent},           {"count", Role::Count},
+    {"property", Role::Property},       {"shape", Role::Shape},
+    {"same-shape", Role::SameShape},    {"copies", Role::Copies},
+    {"resizes", Role::Resizes},         {"container", Role::Container},
+    {"fits-32-bits", Role::Fits32Bits}, {"chooses-block", Role::ChoosesBlock},
     {"warp-size", Role::WarpSize}};
 
 std::vector<StringRef> entriesOf(StringRef Text) {
@@ -50,15 +42,18 @@ Expected<FunctionModel> parseModel(StringRef Entry) {
     return createStringError("'" + Entry + "' starts with no role; expected " +
                              join(make_first_range(Roles), ", "));
   Role What = Known->second;
-  size_t Least = What == Role::Like ? 3 : 2;
+  StringRef Operand = What == Role::Like      ? " STAND-IN"
+                      : What == Role::FailsAt ? " NUMBER"
+                                              : "";
+  size_t Least = Operand.empty() ? 2 : 3;
   size_t Most = What == Role::Property ? 3 : Least;
   if (Words.size() < Least || Words.size() > Most ||
-      !all_of(drop_begin(Words),
-              [](StringRef Name) { return Qualified.match(Name); }))
+      !Qualified.match(Words[1]) ||
+      !(What == Role::FailsAt ? all_of(Words[2], isDigit)
+                              : Qualified.match(Words.back())))
     return createStringError(
         "'" + Entry + "' is no model; expected '" + Words[0] + " FUNCTION" +
-        (What == Role::Like ? " STAND-IN" : "") +
-        "', with qualified names and no template arguments");
+        Operand + "', with qualified names and no template arguments");
   return FunctionModel{What, Words[1].str(),
                        Words.size() == 3 ? Words[2].str() : ""};
 }

@@ -16,6 +16,8 @@ struct SizeLimit {
   std::string Name;
   /// "gridDim.y may be at most 65535"
   std::string Because;
+  /// What else may have another limit.
+  enum class Varies { Never, ByKernel, ByDevice } How = Varies::Never;
 
   WitnessQuery query() const {
     return {ugt(Amount.Value, Most), !Amount.FromConstants};

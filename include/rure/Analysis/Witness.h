@@ -22,7 +22,7 @@ struct NamedInput {
   /// Where it is read, if that is not where it is named; else null.
   const ValueName *Source;
   InputKind Kind;
-  unsigned Identity;
+  unsigned Identity, Tensor;
   /// The unknown, and the value with that name: a conversion of it, or a
   /// choice between it and a default.
   Term Self, Shown;
@@ -82,6 +82,8 @@ public:
 
   /// What \p T is for that witness, where \p Rest is what it leaves open.
   uint64_t valueOf(const Term &T, const Witness &At, uint64_t Rest = 1);
+  /// The product of the other extents of its tensor that the guard fixes.
+  uint64_t elementsPerUnit(const NamedInput &Input) const;
 
 private:
   void findNames(const Step &At);

@@ -19,6 +19,7 @@ struct FunctionModel {
     Opaque,
     Dispatches,
     Fails,
+    FailsAt,
     Checks,
     Prechecks,
     Like,
@@ -28,6 +29,7 @@ struct FunctionModel {
     Shape,
     SameShape,
     Copies,
+    Resizes,
     Container,
     Fits32Bits,
     ChoosesBlock,
@@ -38,7 +40,7 @@ struct FunctionModel {
   /// Qualified, without template arguments. It may end in '*'.
   std::string Name;
   /// For Like, the function that stands in. For Property, another that it
-  /// equals, or empty.
+  /// equals, or empty. For FailsAt, a number.
   std::string Other = "";
 };
 

@@ -86,10 +86,12 @@ public:
     Preprocessor &Macros = Actions.getPreprocessor();
     Macros.setTokenWatcher(
         [Typedefs = letUserReplaceTypedefs(Actions),
-         Keywords = supplyTemplateKeywords(Macros)](const Token &Next) {
+         Keywords = supplyTemplateKeywords(Macros),
+         Braces = nameBracedExtents(Macros)](const Token &Next) {
           if (Typedefs)
             Typedefs(Next);
           Keywords(Next);
+          Braces(Next);
         });
   }
   bool HandleTopLevelDecl(DeclGroupRef Group) override {

@@ -65,6 +65,9 @@ TokenWatcher letUserReplaceTypedefs(clang::Sema &Actions);
 /// Puts "template" before the name of a member template that is called.
 TokenWatcher supplyTemplateKeywords(clang::Preprocessor &Macros);
 
+/// Puts "dim3" before a grid or a block that is written in braces.
+TokenWatcher nameBracedExtents(clang::Preprocessor &Macros);
+
 /// Makes a macro whose body is "#pragma ..." give that pragma.
 void rewritePragmaMacros(clang::Preprocessor &Macros);
 

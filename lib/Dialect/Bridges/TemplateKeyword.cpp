@@ -40,6 +40,13 @@ static bool startsTemplateCall(StringRef Text) {
   return false;
 }
 
+static StringRef lastWord(StringRef Text) {
+  size_t Start = Text.size();
+  while (Start != 0 && isAsciiIdentifierContinue(Text[Start - 1]))
+    --Start;
+  return Text.drop_front(Start);
+}
+
 TokenWatcher supplyTemplateKeywords(Preprocessor &Macros) {
   return [&Macros](const Token &Next) {
     if (!Next.isOneOf(tok::coloncolon, tok::period, tok::arrow))
@@ -54,7 +61,7 @@ TokenWatcher supplyTemplateKeywords(Preprocessor &Macros) {
         !(isAsciiIdentifierContinue(Before.back()) ||
           StringRef(">)]").contains(Before.back())) ||
         (Before.back() == '>' &&
-         Before.rsplit('<').first.ends_with(After.split('<').first)))
+         lastWord(Before.rsplit('<').first) == After.split('<').first))
       return;
     auto Keyword = std::make_unique<Token[]>(1);
     Keyword[0].startToken();

@@ -35,6 +35,10 @@ public:
       dropBody(Callee);
       Callee.setDoesNotReturn();
       return true;
+    case Role::FailsAt:
+      return markLevel(Callee, Row.Other);
+    case Role::Resizes:
+      return markResize(Callee);
     case Role::SameShape:
     case Role::Copies:
     case Role::Opaque:
@@ -125,6 +129,32 @@ private:
           Call.getIterator(), /*Unreachable=*/true));
       return Builder.CreateIntrinsic(Intrinsic::trap, {});
     });
+    return true;
+  }
+
+  bool markLevel(Function &Callee, StringRef Fatal) {
+    auto Parameters = reverse(Callee.args());
+    auto Level = find_if(Parameters, [](const Argument &Each) {
+      return Each.getType()->isIntegerTy(32);
+    });
+    if (Level == Parameters.end())
+      return false;
+    trust(Callee);
+    for (CallBase *Call : callsOf(Callee))
+      if (auto *Given =
+              dyn_cast<ConstantInt>(Call->getArgOperand(Level->getArgNo()));
+          Given && toString(Given->getValue(), 10, /*Signed=*/true) == Fatal) {
+        Call->setDoesNotReturn();
+        Call->setIsNoInline();
+      }
+    return true;
+  }
+
+  bool markResize(Function &Callee) {
+    if (!takesObject(Callee))
+      return false;
+    dropBody(Callee);
+    trust(Callee);
     return true;
   }
 

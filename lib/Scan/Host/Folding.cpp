@@ -6,6 +6,7 @@
 #include "HostModule.h"
 #include "LibraryChecks.h"
 #include "Markers.h"
+#include "ShapeComparisons.h"
 #include "Simplifier.h"
 #include "SourceNames.h"
 
@@ -201,11 +202,14 @@ FunctionSet foldLaunches(HostModule &Host, SourceNames &Names,
     markSelfContainedCalls(Host);
     Folding.Optimiser.analyseVariables();
   }
-  for (Function &Launcher : Code)
-    if (Launchers.contains(&Launcher) && !Launcher.isDeclaration() &&
-        (passLibraryChecks(Launcher, Names.Where, Launchers) ||
-         HasNewConstants || Readers.contains(&Launcher)))
+  for (Function &Launcher : Code) {
+    if (!Launchers.contains(&Launcher) || Launcher.isDeclaration())
+      continue;
+    bool Changed = expandShapeComparisons(Launcher);
+    Changed |= passLibraryChecks(Launcher, Names.Where, Launchers);
+    if (Changed || HasNewConstants || Readers.contains(&Launcher))
       Folding.Optimiser.simplify(Launcher);
+  }
   return std::move(Folding.Inlined);
 }
 

@@ -36,8 +36,17 @@ static std::optional<std::string> idiomOf(StringRef Macro, StringRef Rest) {
       .str();
 }
 
-std::optional<std::string> GuardSiteReader::idiomBefore(FileID File,
-                                                        unsigned Offset) {
+void GuardSiteReader::noteJump(SourceLocation Loc) {
+  if (!Loc.isMacroID())
+    return;
+  auto [File, Offset] =
+      Where.Sources.getDecomposedLoc(Where.Sources.getFileLoc(Loc));
+  Jumps.insert({File, Where.Sources.getLineNumber(File, Offset)});
+}
+
+std::optional<std::string>
+GuardSiteReader::idiomBefore(const FunctionDecl &Within, FileID File,
+                             unsigned Offset) {
   static const llvm::Regex Check("^[ \t]*([A-Za-z0-9_]*(CHECK|ASSERT|assert|"
                                  "REQUIRE|ENFORCE|EXPECT)[A-Z_]*) *\\((.*)");
   static const llvm::Regex Throw("throw (std::[a-z_]+)\\(\"");
@@ -53,10 +62,19 @@ std::optional<std::string> GuardSiteReader::idiomBefore(FileID File,
       if (std::optional<std::string> Idiom = idiomOf(Parts[1], Parts[3]))
         Tests[At] = *Idiom;
   }
-  auto After = Tests.upper_bound(Offset);
-  if (After == Tests.begin())
-    return std::nullopt;
-  return std::prev(After)->second;
+  // A test that returns may not fit another function or a lambda, and another
+  // function's may throw where this one must not.
+  const SourceManager &Sources = Where.Sources;
+  unsigned Start =
+      Sources.getFileOffset(Sources.getFileLoc(Within.getBeginLoc()));
+  bool MayThrow = !Within.isExternC() &&
+                  !isNoexceptExceptionSpec(Within.getExceptionSpecType());
+  for (const auto &[At, Idiom] :
+       reverse(llvm::make_range(Tests.begin(), Tests.upper_bound(Offset))))
+    if ((At >= Start || MayThrow) &&
+        !Jumps.contains({File, Sources.getLineNumber(File, At)}))
+      return Idiom;
+  return std::nullopt;
 }
 
 /// nvcc does not declare assert in host code.
@@ -75,8 +93,30 @@ std::optional<Edit> GuardSiteReader::includeOfAssert(FileID File) {
                                                  : "#include <cassert>\n");
 }
 
+/// Whether it calls more than accessors and helpers such as min.
+static bool mayChangeState(const Stmt *Part) {
+  if (const auto *Call = dyn_cast<CallExpr>(Part)) {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+    auto IsInput = [](const ParmVarDecl *Each) {
+      return Each->getType()->isArithmeticType() ||
+             (Each->getType()->isReferenceType() &&
+              Each->getType().getNonReferenceType().isConstQualified());
+    };
+    if (!Callee || !all_of(Callee->parameters(), IsInput) ||
+        (Method && Method->isInstance()
+             ? !Method->isConst()
+             : Callee->param_empty() ||
+                   !(Callee->hasBody() || Callee->isConstexpr())))
+      return true;
+  }
+  return any_of(Part->children(), [](const Stmt *Child) {
+    return Child && mayChangeState(Child);
+  });
+}
+
 std::string GuardSiteReader::operandText(const Expr *E) {
-  if (!E || E->isDefaultArgument() ||
+  if (!E || E->isDefaultArgument() || mayChangeState(E) ||
       E->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
     return "";
   StringRef Text = Where.text(E->getSourceRange());
@@ -111,7 +151,8 @@ std::array<std::string, 3> GuardSiteReader::extentsText(const Expr *Dims) {
   return Texts;
 }
 
-std::optional<GuardSite> GuardSiteReader::read(const CallExpr &Launch,
+std::optional<GuardSite> GuardSiteReader::read(const FunctionDecl &Within,
+                                               const CallExpr &Launch,
                                                const Expr *Grid,
                                                const Expr *Block,
                                                const Expr *SharedBytes) {
@@ -122,15 +163,18 @@ std::optional<GuardSite> GuardSiteReader::read(const CallExpr &Launch,
       Where.text(Launch.getSourceRange()).empty())
     return std::nullopt;
   FileID File = Sources.getFileID(Begin);
-  std::optional<std::string> Idiom = idiomBefore(File, Before->Offset);
-  return GuardSite{
-      *Before,
-      lineStartAfter(Sources.getBufferData(File).take_front(Before->Offset)),
-      extentsText(Grid),
-      extentsText(Block),
-      operandText(SharedBytes),
-      Idiom.value_or("assert({0} && \"{1}\");"),
-      Idiom ? std::nullopt : includeOfAssert(File)};
+  StringRef Earlier = Sources.getBufferData(File).take_front(Before->Offset);
+  // "#pragma omp single" would pass from the launch to the test.
+  if (Earlier.rtrim().rsplit('\n').second.ltrim().starts_with("#pragma"))
+    return std::nullopt;
+  std::optional<std::string> Idiom = idiomBefore(Within, File, Before->Offset);
+  return GuardSite{*Before,
+                   lineStartAfter(Earlier),
+                   extentsText(Grid),
+                   extentsText(Block),
+                   operandText(SharedBytes),
+                   Idiom.value_or("assert({0} && \"{1}\");"),
+                   Idiom ? std::nullopt : includeOfAssert(File)};
 }
 
 } // namespace rure

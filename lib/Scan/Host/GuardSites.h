@@ -15,21 +15,27 @@ public:
       : Context(Context), Where(Where) {}
 
   /// \p Launch is a whole statement. Nothing in the body of a macro.
-  std::optional<GuardSite> read(const clang::CallExpr &Launch,
+  std::optional<GuardSite> read(const clang::FunctionDecl &Within,
+                                const clang::CallExpr &Launch,
                                 const clang::Expr *Grid,
                                 const clang::Expr *Block,
                                 const clang::Expr *SharedBytes);
+  /// Is told of each return or jump before the launches that follow it.
+  void noteJump(clang::SourceLocation Loc);
 
 private:
   std::string operandText(const clang::Expr *E);
   std::array<std::string, 3> extentsText(const clang::Expr *Dims);
-  std::optional<std::string> idiomBefore(clang::FileID File, unsigned Offset);
+  std::optional<std::string> idiomBefore(const clang::FunctionDecl &Within,
+                                         clang::FileID File, unsigned Offset);
   std::optional<Edit> includeOfAssert(clang::FileID File);
 
   clang::ASTContext &Context;
   Locator &Where;
   /// The tests of each file, by offset.
   llvm::DenseMap<clang::FileID, std::map<unsigned, std::string>> Idioms;
+  /// The lines with a macro that returns or jumps.
+  llvm::DenseSet<std::pair<clang::FileID, unsigned>> Jumps;
 };
 
 /// The line break and the indentation at the end of \p Before, or else a space.

@@ -4,6 +4,8 @@
 #include "HostValueReader.h"
 #include "Markers.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -26,9 +28,39 @@ static ValueId resized(ValueGraph &Graph, ValueId Id, unsigned Bits) {
 }
 
 AccessPaths &InputReader::paths() {
-  if (!Paths)
+  if (!Paths) {
     Paths.emplace(Code, Reader.module());
+    findReshaping();
+  }
   return *Paths;
+}
+
+static bool hasRunTimeIndex(const User *Element) {
+  const auto *Address = dyn_cast<GetElementPtrInst>(Element);
+  return Address && (!Address->hasAllConstantIndices() ||
+                     any_of(Address->users(), hasRunTimeIndex));
+}
+
+void InputReader::findReshaping() {
+  for (Instruction &Inst : instructions(Code)) {
+    auto *Call = dyn_cast<CallBase>(&Inst);
+    if (!Call || !Call->getCalledFunction())
+      continue;
+    if (Reader.module().hasRole(*Call->getCalledFunction(),
+                                FunctionModel::Role::Resizes)) {
+      if (auto Tensor =
+              Paths->contents(Call->getArgOperand(0), 0, Likeness::Shape))
+        Resized.insert(*Tensor);
+    } else if ((asCallOf(Call, marker::Shape) &&
+                any_of(Call->users(), hasRunTimeIndex)) ||
+               (asCallOf(Call, marker::Tensor) &&
+                numberAt(*Call, 2) == marker::AnyExtent &&
+                !isa<Constant>(Call->getArgOperand(3)) &&
+                any_of(Call->users(), IsaPred<ICmpInst>))) {
+      if (auto Tensor = Paths->of(Call->getArgOperand(0), Likeness::Shape))
+        IndexedFreely.insert(*Tensor);
+    }
+  }
 }
 
 void InputReader::add(Value &V, EntryInput Input) {
@@ -63,9 +95,9 @@ ValueId InputReader::readTensor(Value &Query, Value *Handle, InputKind Kind,
   std::optional<unsigned> Tensor = paths().of(
       Handle, IsSize || Number == marker::Rank ? Likeness::Shape
                                                : Likeness::Everything);
-  if (!Tensor) {
+  if (!Tensor || Resized.contains(*Tensor)) {
     ValueId Id = Reader.unknownFrom(*Handle, Query, Bits);
-    if (IsSize)
+    if (IsSize && !Tensor)
       Found.push_back({Id, InputKind::Derived, Paths->part(0, -1, &Query)});
     return resized(Graph, Id, 64);
   }
@@ -129,20 +161,26 @@ void InputReader::note(Value &V, ValueId Id) {
   const ValueGraph &Graph = Reader.graph();
   const Approximation *Why = Graph.approximationOf(Graph[Id]);
   auto *Call = dyn_cast<CallBase>(&V);
+  if (isa<LoadInst>(V) && V.getType()->isPointerTy())
+    Pointers[Id] = &V;
   if (!V.getType()->isIntegerTy() ||
       V.getType()->getIntegerBitWidth() != Graph[Id].Bits)
     return;
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
   HostModule &Host = Reader.module();
   std::optional<unsigned> Path;
-  if (!Call) {
+  if (isa<CmpInst, FPToSIInst, FPToUIInst>(V)) {
+    Unfollowed[Id] = cast<Instruction>(&V);
+  } else if (!Call) {
     Path = paths().of(&V, Likeness::Everything);
   } else if (Callee && Host.isStandard(*Callee)) {
     // atoi of an argument, and the like.
-    if (!Why && !Host.modelOf(*Callee))
+    if (Host.modelOf(*Callee))
+      Unfollowed[Id] = Call;
+    else if (!Why)
       Path = paths().part(0, -1, &V);
   } else if (!Callee || !(isModel(*Callee) || Host.isCuda(*Callee))) {
-    Calls[Id] = Call;
+    Unfollowed[Id] = Call;
     // "int64_t rows(const Tensor *)", in a file that is not in sight.
     if (Callee && Host.isExternal(*Callee) && Graph[Id].Bits == 64 &&
         Call->arg_size() == 1 && Callee->getArg(0)->getType()->isPointerTy())
@@ -153,17 +191,57 @@ void InputReader::note(Value &V, ValueId Id) {
     add(V, {Id, InputKind::Number, Paths->part(*Path, Graph[Id].Bits, this)});
 }
 
+void InputReader::findOperands(Instruction &From, std::vector<ValueId> &Numbers,
+                               DenseSet<unsigned> &Tensors) {
+  SetVector<Value *> Operands(from_range, From.operand_values());
+  SmallVector<unsigned> Objects;
+  for (size_t I = 0; I != Operands.size(); ++I) {
+    Value *Each = Operands[I];
+    auto *Inst = dyn_cast<Instruction>(Each);
+    if (Each->getType()->isIntegerTy() && ValueReader::canRead(Each))
+      Numbers.push_back(Reader.read(Each));
+    else if (Inst && Each->getType()->isFloatingPointTy())
+      Operands.insert_range(Inst->operand_values());
+    else if (Each->getType()->isPointerTy())
+      if (auto Object = paths().contents(Each, 0, Likeness::Shape))
+        Objects.push_back(*Object);
+  }
+  // Two tensors are compared.
+  if (Objects.size() == 2)
+    Tensors.insert_range(Objects);
+}
+
 std::vector<ValueId> InputReader::testedElsewhere(ValueId Guard) {
-  if (Calls.empty() || Found.empty())
+  if (Found.empty())
     return {};
-  std::vector<ValueId> Passed;
-  for (ValueId Id : Reader.graph().slice(Guard))
-    if (CallBase *Call = Calls.lookup(Id))
-      for (Value *Each : Call->args())
-        if (Each->getType()->isIntegerTy() && ValueReader::canRead(Each))
-          Passed.push_back(Reader.read(Each));
-  std::vector<ValueId> Tested = Reader.graph().slice(Passed);
+  const ValueGraph &Graph = Reader.graph();
+  auto IsProperty = [&](ValueId Id) {
+    return any_of(
+        Found, [Source = copiedFrom(Graph, Id)](const EntryInput &Each) {
+          return Each.Kind == InputKind::Property && Each.Value == Source;
+        });
+  };
+  std::vector<ValueId> Numbers;
+  DenseSet<unsigned> Tensors = IndexedFreely;
+  for (ValueId Id : Graph.slice(Guard))
+    if (Instruction *From = Unfollowed.lookup(Id))
+      findOperands(*From, Numbers, Tensors);
+    // The two ends of a container.
+    else if (Graph[Id].Kind == Op::Equal &&
+             all_of(Graph[Id].Operands,
+                    [&](ValueId Side) { return Pointers.contains(Side); }))
+      for (ValueId Side : Graph[Id].Operands)
+        Tensors.insert(paths().of(Pointers[Side], Likeness::Shape).value_or(0));
+    // An element's size is tied to no type.
+    else if (Graph[Id].Kind == Op::KernelAttribute ||
+             (Graph[Id].Kind == Op::Mul &&
+              any_of(Graph[Id].Operands, IsProperty)))
+      Numbers.push_back(Id);
+  std::vector<ValueId> Tested = Graph.slice(Numbers);
   erase_if(Tested, [&](ValueId Id) { return !Sources.contains(Id); });
+  for (const EntryInput &Each : Found)
+    if (Each.Tensor != 0 && Tensors.contains(Each.Tensor))
+      Tested.push_back(Each.Value);
   return Tested;
 }
 

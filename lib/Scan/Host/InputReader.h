@@ -20,7 +20,7 @@ public:
   /// Is told of every other unknown or parameter \p Id, which stands for \p V.
   void note(llvm::Value &V, ValueId Id);
 
-  /// The inputs that \p Guard passes to a function whose result it tests.
+  /// The inputs that \p Guard may bound in a way that was not followed.
   std::vector<ValueId> testedElsewhere(ValueId Guard);
   /// Null unless \p Id is an input.
   llvm::Value *sourceOf(ValueId Id) const { return Sources.lookup(Id); }
@@ -35,13 +35,20 @@ private:
   /// What the function tests the tensor's rank to be, if it is one number.
   std::optional<int64_t> rankOf(unsigned Tensor);
   void add(llvm::Value &V, EntryInput Input);
+  void findReshaping();
+  /// Adds what the unknown \p From is computed from.
+  void findOperands(llvm::Instruction &From, std::vector<ValueId> &Numbers,
+                    llvm::DenseSet<unsigned> &Tensors);
 
   llvm::Function &Code;
   HostValueReader &Reader;
   std::optional<AccessPaths> Paths;
-  llvm::DenseMap<ValueId, llvm::Value *> Sources;
-  /// The unknowns that are results of code that was not followed.
-  llvm::DenseMap<ValueId, llvm::CallBase *> Calls;
+  llvm::DenseMap<ValueId, llvm::Value *> Sources, Pointers;
+  /// The unknowns that are results of a call or a comparison.
+  llvm::DenseMap<ValueId, llvm::Instruction *> Unfollowed;
+  /// Tensors whose extents the function changes, and those of which it reads an
+  /// extent by a run-time axis.
+  llvm::DenseSet<unsigned> Resized, IndexedFreely;
 };
 
 } // namespace rure

@@ -95,6 +95,12 @@ public:
     return true;
   }
 
+  bool VisitStmt(Stmt *Statement) override {
+    if (isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(Statement))
+      Guards.noteJump(Statement->getBeginLoc());
+    return true;
+  }
+
   bool VisitCallExpr(CallExpr *Call) override {
     std::optional<Configuration> Config = configurationOf(*Call);
     if (!Config || !Enclosing || !Seen.insert(Call).second)
@@ -168,7 +174,8 @@ private:
 
   void describeStatement(const CallExpr &Call, const Configuration &Config,
                          LaunchSite &Site) {
-    Site.Guard = Guards.read(Call, Config.Grid, Config.Block, Config.Shared);
+    Site.Guard =
+        Guards.read(*Enclosing, Call, Config.Grid, Config.Block, Config.Shared);
     Site.BeforeStatement = Where.before(Call.getBeginLoc());
     if (!Site.BeforeStatement)
       return;

@@ -125,7 +125,8 @@ SourceNames::sourceOf(const clang::FunctionDecl &Function) {
   size_t From = Text.take_front(Begin).rfind('\n') + 1;
   while (From != 0) {
     size_t Above = Text.take_front(From - 1).rfind('\n') + 1;
-    if (!withoutBOM(Text.drop_front(Above)).ltrim(" \t").starts_with("//"))
+    StringRef Line = withoutBOM(Text.drop_front(Above)).ltrim(" \t");
+    if (!Line.starts_with("/") && !Line.starts_with("*"))
       break;
     From = Above;
   }
@@ -151,7 +152,7 @@ void SourceNames::readRanges(const clang::FunctionDecl &Function,
 bool SourceNames::assertsInDebugBuilds(const DISubprogram *Function,
                                        StringRef Name) {
   static const Regex Assertion(
-      "^[ \t]*(assert|[A-Z_]*(DEBUG|DCHECK)[A-Z_]*) *\\(");
+      "^[ \t]*(assert|[A-Z_]*(DEBUG|DCHECK)[A-Z_]*) *\\(", Regex::Newline);
   FunctionText &Own = textOf(Function);
   const clang::FunctionDecl *Declared = Declarations.lookup(Function);
   if (!LacksAssertions || !Declared)
@@ -159,9 +160,9 @@ bool SourceNames::assertsInDebugBuilds(const DISubprogram *Function,
   auto [Known, IsNew] = Own.Asserted.try_emplace(Name, false);
   if (IsNew) {
     Regex Compared("[^A-Za-z0-9_.>]" + Regex::escape(Name) + " *[<>!]");
-    for (StringRef Line : split(sourceOf(*Declared).first, '\n'))
-      Known->second |=
-          Line.contains(Name) && Assertion.match(Line) && Compared.match(Line);
+    for (StringRef Statement : split(sourceOf(*Declared).first, ';'))
+      Known->second |= Statement.contains(Name) && Assertion.match(Statement) &&
+                       Compared.match(Statement);
   }
   return Known->second;
 }
@@ -176,13 +177,18 @@ auto SourceNames::textOf(const DISubprogram *Function) -> FunctionText & {
     for (clang::ParmVarDecl *Parameter : Declared->parameters())
       Known->VisitVarDecl(Parameter);
     Known->TraverseStmt(Declared->getBody());
-    readRanges(*Declared, *Known);
+    for (const clang::FunctionDecl *Each : Declared->redecls())
+      readRanges(*Each, *Known);
   }
   return *Known;
 }
 
 ArrayRef<StatedRange> SourceNames::rangesIn(const DISubprogram *Function) {
   return textOf(Function).Ranges;
+}
+
+bool SourceNames::hasVariable(const DISubprogram *Function, StringRef Name) {
+  return textOf(Function).Variables.contains(Name);
 }
 
 /// By the usual names of accessors, and by the table for an array of extents.
@@ -274,6 +280,30 @@ std::vector<ValueId> NameReader::assertedAt(const Instruction &Step,
   return Asserted;
 }
 
+namespace {
+
+/// A range, and the depths of calls at which its name means its value.
+struct ScopedRange {
+  void applyTo(ValueName &Name, size_t Depth, const ValueGraph &Graph) {
+    if (Range->Name != Name.Text || Depth < Outermost || Depth > Innermost)
+      return;
+    // After "n /= 8", the range is still that of the first n.
+    std::vector<ValueId> Parts = Graph.slice(Name.Value);
+    if (any_of(Bound, [&](ValueId Id) { return binary_search(Parts, Id); }))
+      return;
+    Bound.push_back(Name.Value);
+    Interval Old = Name.Stated.value_or(Interval());
+    Name.Stated = {std::max(Old.Least, Range->Values.Least),
+                   std::min(Old.Most, Range->Values.Most)};
+  }
+
+  const StatedRange *Range;
+  size_t Outermost, Innermost;
+  std::vector<ValueId> Bound = {};
+};
+
+} // namespace
+
 std::vector<ValueName> NameReader::namesAt(const Instruction &Step,
                                            ArrayRef<ValueId> Used,
                                            ValueId Guard) {
@@ -284,47 +314,50 @@ std::vector<ValueName> NameReader::namesAt(const Instruction &Step,
         Test.Kind == Op::Equal && Graph.constantAt(Test.Operands[1]))
       Roots.push_back(Test.Operands[0]);
   std::vector<ValueId> Slice = Graph.slice(Roots);
+  // Outermost first.
   SmallVector<Frame> Frames;
-  std::vector<StatedRange> Ranges;
   for (const DILocation *Loc = Source.Where.userFrame(Step.getDebugLoc()); Loc;
-       Loc = Source.Where.userFrame(Loc->getInlinedAt())) {
-    Frames.emplace_back(Loc->getScope()->getSubprogram(), Loc->getInlinedAt());
-    append_range(Ranges, Source.rangesIn(Frames.back().first));
-  }
-  append_range(Ranges, Source.Ranges);
+       Loc = Source.Where.userFrame(Loc->getInlinedAt()))
+    Frames.insert(Frames.begin(),
+                  {Loc->getScope()->getSubprogram(), Loc->getInlinedAt()});
+  std::vector<ScopedRange> Ranges;
+  for (auto [Depth, Each] : enumerate(Frames))
+    for (const StatedRange &Range : Source.rangesIn(Each.first))
+      Ranges.push_back(
+          {&Range, Depth,
+           Source.hasVariable(Each.first, Range.Name) ? Depth : Frames.size()});
+  for (const StatedRange &Range : Source.Ranges)
+    Ranges.push_back({&Range, 0, Frames.size()});
 
   std::vector<ValueName> Names;
   auto IsUsedInput = [&](ValueId Id) {
     return Reader.Inputs.sourceOf(Id) && binary_search(Slice, Id);
   };
-  auto Add = [&](std::optional<ValueName> Name, ValueId Id) {
+  auto Add = [&](std::optional<ValueName> Name, ValueId Id, size_t Depth) {
     if (!Name)
       return;
     Name->Value = Id;
-    for (const StatedRange &Range : Ranges)
-      if (Range.Name == Name->Text) {
-        Interval Old = Name->Stated.value_or(Interval());
-        Name->Stated = {std::max(Old.Least, Range.Values.Least),
-                        std::min(Old.Most, Range.Values.Most)};
-      }
+    for (ScopedRange &Range : Ranges)
+      Range.applyTo(*Name, Depth, Graph);
     if ((Name->Stated || IsUsedInput(copiedFrom(Graph, Id))) &&
         none_of(Names, [&](const ValueName &Known) {
-          return Known.Value == Id && Known.Text == Name->Text;
+          return Known.Value == Id && Known.Text == Name->Text &&
+                 (Known.Stated || !Name->Stated);
         }))
       Names.push_back(std::move(*Name));
   };
   for (bool Results : {false, true})
-    for (const Frame &Each : reverse(Frames))
+    for (auto [Depth, Each] : enumerate(Frames))
       for (const DbgVariableRecord *Label : Labels.lookup(Each))
         if (std::optional<ValueId> Id = valueOf(*Label);
             Id && !Graph.constantAt(*Id) &&
             Results == (Label->getVariable()->getName() == ResultLabel) &&
             (!Ranges.empty() || IsUsedInput(copiedFrom(Graph, *Id))))
-          Add(Source.nameOf(*Label), *Id);
+          Add(Source.nameOf(*Label), *Id, Depth);
   for (ValueId Id : Slice)
     if (auto *Read = dyn_cast_or_null<Instruction>(Reader.Inputs.sourceOf(Id));
         Read && Reader.isUserCode(*Read))
-      Add(Source.expressionAt(*Read->getDebugLoc()), Id);
+      Add(Source.expressionAt(*Read->getDebugLoc()), Id, Frames.size());
   return Names;
 }
 

@@ -32,8 +32,10 @@ public:
   /// Each gives a name without its value; nothing where the source has none.
   std::optional<ValueName> nameOf(const llvm::DbgVariableRecord &Label);
   std::optional<ValueName> expressionAt(const llvm::DILocation &Loc);
-  /// The ranges that comments state in the function, or just above it.
+  /// The ranges that comments state in the function, or just above any of its
+  /// declarations.
   llvm::ArrayRef<StatedRange> rangesIn(const llvm::DISubprogram *Function);
+  bool hasVariable(const llvm::DISubprogram *Function, llvm::StringRef Name);
 
   /// Whether the function has an assertion on \p Name that NDEBUG takes out.
   bool assertsInDebugBuilds(const llvm::DISubprogram *Function,
@@ -68,8 +70,7 @@ public:
 
   /// The names that the inputs of \p Used have in the functions around
   /// \p Step, outermost first, and those of the values with a stated range. An
-  /// input that
-  /// \p Guard requires to be one number counts as used.
+  /// input that \p Guard requires to be one number counts as used.
   std::vector<ValueName> namesAt(const llvm::Instruction &Step,
                                  llvm::ArrayRef<ValueId> Used, ValueId Guard);
   /// The inputs among \p Names that only a debug build tests before \p Step.

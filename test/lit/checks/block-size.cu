@@ -52,3 +52,6 @@ void byTable(int Given) {
   fourWarps<<<1, dim3(Given < 128 ? Given : 128, 4)>>>();
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'fourWarps' may fail to launch with up to 512 threads
 }
+
+void braces() { fill<<<{1, 2}, {32, 64}>>>(); }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'fill' cannot launch with 2048 threads

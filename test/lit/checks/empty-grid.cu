@@ -32,6 +32,10 @@ void returns(const std::vector<float> &Items) {
     return;
   work<<<(Items.size() + 255) / 256, 256>>>();
 }
+void ends(const std::vector<float> &Items) {
+  if (Items.begin() != Items.end())
+    work<<<Items.size(), 256>>>();
+}
 void oneMore(const Matrix &M) { work<<<M.size(0) / 256 + 1, 256>>>(); }
 void fills(std::vector<float> &Items) {
   Items.push_back(1);

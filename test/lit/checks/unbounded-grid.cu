@@ -3,7 +3,7 @@
 static __global__ void work() {}
 
 struct Shape {
-  int Rows, Heads;
+  int Rows, Groups;
 };
 void log(const Shape *);
 bool fits(int);
@@ -15,8 +15,8 @@ void rows(int Rows) { work<<<dim3(1, Rows), 256>>>(); }
 void rounded(int Batch) { work<<<dim3(1, 1, (Batch + 7) / 8), 256>>>(); }
 // CHECK: :[[@LINE-1]]:[[#]]: warning: 'work' cannot launch once 'Batch' is 524281 or more on sm_80: gridDim.z
 
-void product(const Shape &S) { work<<<dim3(1, S.Rows * S.Heads), 256>>>(); }
-// CHECK: :[[@LINE-1]]:[[#]]: warning: 'work' cannot launch once 'S.{{Rows|Heads}}' is 65536 or more, with 'S.{{Rows|Heads}}' at 1 on
+void product(const Shape &S) { work<<<dim3(1, S.Rows * S.Groups), 256>>>(); }
+// CHECK: :[[@LINE-1]]:[[#]]: warning: 'work' cannot launch once 'S.{{Rows|Groups}}' is 65536 or more, with 'S.{{Rows|Groups}}' at 1 on
 
 void multiples(int Rows) {
   if (Rows % 48 == 0)
@@ -52,6 +52,7 @@ void testedBeforeACall(const Shape *S) {
   work<<<dim3(1, S->Rows), 256>>>();
 }
 
+void model(int NumHeads) { work<<<dim3(1, NumHeads), 256>>>(); }
 void callersChoice(int NumBlocks) { work<<<dim3(1, NumBlocks), 256>>>(); }
 
 // None of these would fit a GPU at the size that fails.

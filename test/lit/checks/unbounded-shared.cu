@@ -35,3 +35,16 @@ void asksDevice(int Columns) {
 }
 
 void callersChoice(size_t SharedBytes) { work<5><<<1, 128, SharedBytes>>>(); }
+
+void inKibibytes(int Columns) {
+  if (Columns * 4 / 1024.0F > 48)
+    return;
+  work<0><<<1, 32, Columns * 4>>>();
+}
+void asksFirst(int Columns) {
+  int Blocks = 0;
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, work<0>, 32,
+                                                Columns * 4);
+  if (Blocks != 0)
+    work<0><<<1, 32, Columns * 4>>>();
+}
