@@ -258,6 +258,9 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
         Found.Tried->addUsage(Text, Device);
     }
 
+  if (none_of(make_second_range(Candidates),
+              [](const auto &Each) { return Each.Holds; }))
+    return {};
   std::vector<const CompileJob *> Jobs;
   for (const Input &File : Run.All)
     if (File.From)

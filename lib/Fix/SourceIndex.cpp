@@ -108,12 +108,14 @@ static bool isAssignable(const TopLevel *Declaration) {
 }
 
 void SourceIndex::findVarying(std::vector<StringRef> Pending) {
+  StringSet<> Seen;
   auto Mark = [&](const TopLevel &Declaration) {
     if (std::exchange(const_cast<TopLevel &>(Declaration).Varies, true))
       return;
     append_range(Pending, Declaration.Names);
     for (const SourceToken &Token : Declaration.Tokens)
-      if (any_of(declarationsOf(Token.Text), isAssignable))
+      if (Seen.insert(Token.Text).second &&
+          any_of(declarationsOf(Token.Text), isAssignable))
         Pending.push_back(Token.Text);
   };
   for (const IndexedFile &File : make_second_range(Files))

@@ -49,7 +49,11 @@ std::optional<Approximation> HiddenCallers::guessAtCallOf(Function &Code) {
   if (Code.use_empty() && !Code.hasLocalLinkage() &&
       !(Method && Method->isVirtual()))
     return std::nullopt;
-  return Approximation{isInUse(Code) ? Guess::Parameter : Guess::LostValue};
+  // A library's exported function has callers, whatever this file does with it.
+  bool IsExported = !Method && !Code.isDiscardableIfUnused() &&
+                    !Code.getParent()->getFunction("main");
+  return Approximation{IsExported || isInUse(Code) ? Guess::Parameter
+                                                   : Guess::LostValue};
 }
 
 } // namespace rure

@@ -64,6 +64,17 @@ bool narrows(const Value *V) {
            Operation->isBitwiseLogicOp()));
 }
 
+/// The first line of "int n = 8; if (argc > 1) sscanf(argv[1], "%d", &n);".
+bool isDefaultOfScan(const StoreInst &Store) {
+  const Value *Variable = Store.getPointerOperand();
+  return isa<AllocaInst>(Variable) && isa<Constant>(Store.getValueOperand()) &&
+         count_if(Variable->users(), IsaPred<StoreInst>) == 1 &&
+         any_of(Variable->users(), [&](const User *By) {
+           const auto *Call = dyn_cast<CallBase>(By);
+           return Call && Call->getCalledOperand()->getName().contains("scanf");
+         });
+}
+
 /// Walks back from one unknown value over all that it is computed from.
 class Walk {
 public:
@@ -242,7 +253,8 @@ private:
           Addresses.push_back(By);
         } else if (const auto *Store = dyn_cast<StoreInst>(By)) {
           // The store may run on some devices only.
-          raise(IsOwn || Store->getPointerOperand() == Address
+          raise((IsOwn || Store->getPointerOperand() == Address) &&
+                        !isDefaultOfScan(*Store)
                     ? std::optional(Guess::Memory)
                     : std::nullopt);
           Stored.push_back(Store->getValueOperand());
