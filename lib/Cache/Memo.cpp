@@ -56,7 +56,6 @@ Memo::~Memo() {
 }
 
 Digest Memo::keyOf(StringRef Question, StringRef OnlyFor) const {
-  if (const char *P = getenv("RURE_PIN")) if (llvm::StringRef Q(Question); Q.take_front(60).contains("ImagesQuery") || Q.take_front(30).contains("ptxas") || Q.take_front(60).contains("BodiesQuery")) return digestOf(serialize(std::tuple(Q.take_front(60).contains("Bodies") ? P : "", Question, OnlyFor))); // TEMP
   return digestOf(serialize(std::tie(BuildId, Question, OnlyFor)));
 }
 

@@ -32,7 +32,6 @@ bool hasKnownBlock(LaunchOnArch &Launch) {
 BlockKnowledge knowledgeOfBlock(LaunchOnArch &Launch) {
   if (hasKnownBlock(Launch))
     return BlockKnowledge::Known;
-  if (getenv("RURE_PIN") && !Launch.inputs().determine(Launch.Threads.Value)) llvm::errs() << "UNKNOWN " << briefLocation(Launch.Site.Where) << " " << (Launch.Facts.At.InLibrary ? briefLocation(*Launch.Facts.At.InLibrary) : "") << " " << Launch.name().substr(0, 120) << "\n"; // TEMP
   return Launch.inputs().determine(Launch.Threads.Value)
              ? BlockKnowledge::FromInputs
              : BlockKnowledge::Unknown;

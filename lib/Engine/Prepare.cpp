@@ -69,7 +69,6 @@ void planPreambles(ArrayRef<Input *> Files, ArrayRef<std::string> Texts,
   for (auto [File, Text] : zip_equal(Files, Texts)) {
     Source &From = *File->From;
     From.Preambles = {Kept->directory(), Cache.buildId()};
-  if (getenv("RURE_PIN")) From.Preambles.BuildId = {}; // TEMP
     From.Preambles.WholePrefix =
         Cache.wasEdited(File->Facts.File, digestOf(Text)) ||
         Files.size() <= Few;

@@ -67,7 +67,13 @@ bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
     StepInputs &Inputs = Launch.inputs();
     Term Count = Launch.Values.withoutWrapping(Value);
     std::vector<const NamedInput *> Own = Inputs.in(Count), Counts;
-    // One side of a tensor stays far below 2^31, unless the grid covers it.
+    // One side of a tensor stays far below 2^31, unless the grid covers it
+    // alone.
+    std::vector<const NamedInput *> OfGrid = Inputs.in(Launch.Grid[0].Value);
+    if (any_of(OfGrid, [&](const NamedInput *Input) {
+          return Input->Self.bits() > 32 && !is_contained(Own, Input);
+        }))
+      continue;
     copy_if(Own, std::back_inserter(Counts), [&](const NamedInput *Input) {
       return Input->Self.bits() > 32 &&
              is_contained(Inputs.in(Launch.Blocks.Value), Input);

@@ -148,7 +148,6 @@ private:
             Row.What == FunctionModel::Role::Like && Declared &&
             Declared->getDeclName().getAsString() == Row.Other)
           Folded.insert(&Code);
-    if (getenv("RURE_IR")) { std::error_code EC; llvm::raw_fd_ostream O(getenv("RURE_IR"), EC); Host->code().print(O, nullptr); } // TEMP
     readEntries(*Host, Folded, Followed, Names, Known);
     readKernelUses(*Host, Known);
     if (Facts.Error.empty())

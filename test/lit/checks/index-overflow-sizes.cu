@@ -48,3 +48,10 @@ void ints(float *Data, int Rows, int Width) {
   narrowRow<<<Rows, 256>>>(Data, Width);
   fill<<<(Rows + 255) / 256, 256>>>(Data, Rows);
 }
+
+// The product passes 2^31 long before a side does.
+static __global__ void sides(int Width, int Total) {}
+void image(long Width, long Height) {
+  sides<<<(Width * Height + 255) / 256, 256>>>(Width, Width * Height);
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: 'sides' gets a wrong 'Total' once 'Width' is 524288 or more, with 'Height' at 4096
+}
