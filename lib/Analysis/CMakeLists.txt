@@ -1,1 +1,1 @@
-rure_add_layer(Analysis PCH support USES Solver)
+rure_add_layer(Analysis PCH support USES Simulation Solver)

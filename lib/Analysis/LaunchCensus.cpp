@@ -45,9 +45,13 @@ const LaunchCensus &CensusCache::of(const KernelOnArch &Kernel) {
     Census.AllKnown &= !Program.mayLaunchExternally(View) &&
                        llvm::all_of(View.In->Devices, findArchitecture);
     for (const Build &Built : View.In->Builds) {
-      Setup On{Program,      Kernel.Multiprocessors,
-               Kernel.Terms, *this,
-               Built.Device, *findArchitecture(Built.Device)};
+      Setup On{Program,
+               Kernel.Multiprocessors,
+               Kernel.Terms,
+               *this,
+               Kernel.Runs,
+               Built.Device,
+               *findArchitecture(Built.Device)};
       std::optional<KernelUsage> Usage = KernelOnArch(On, View).usage();
       unsigned Allowed = Usage ? largestBlock(*Usage) : MaxThreadsPerBlock;
       Census.LargestPossible = std::max(Census.LargestPossible, Allowed);

@@ -55,15 +55,30 @@ std::string LaunchOnArch::name() const {
   return Kernel ? "'" + Kernel->Source->shownName() + "'" : "the kernel";
 }
 
-std::optional<Term> LaunchOnArch::argument(unsigned Index) {
-  // The two sides pass structs differently, so positions differ.
-  const std::vector<KernelArgument> &Passed = Kernel->Source->Arguments;
-  const std::string &Name = body()->ParameterNames[Index];
-  for (auto [Position, Value] : Facts.Arguments)
-    if (!Name.empty() && Position < Passed.size() &&
-        Passed[Position].Name == Name)
-      return Values.term(Value);
+std::optional<Term> LaunchOnArch::argument(ArgumentSlot Slot, unsigned Bits) {
+  for (auto [Given, Id] : Facts.Arguments) {
+    unsigned Shift = 8 * (Slot.Offset - Given.Offset);
+    if (Given.Position != Slot.Position || Given.Offset > Slot.Offset ||
+        Shift + Bits > Values.Graph[Id].Bits)
+      continue;
+    Term Whole = Values.term(Id);
+    return resized(Shift ? apply(Op::LShr, Whole, Whole.like(Shift)) : Whole,
+                   Bits);
+  }
   return std::nullopt;
+}
+
+std::string LaunchOnArch::parameterName(unsigned Position) const {
+  const std::vector<KernelParameter> &All = Kernel->Source->Parameters;
+  return Position < All.size() && !All[Position].Name.empty()
+             ? All[Position].Name
+             : "#" + std::to_string(Position + 1);
+}
+
+const KernelRuns &LaunchOnArch::runs() {
+  if (!Made)
+    Made = runKernel(*this);
+  return *Made;
 }
 
 bool LaunchOnArch::asksKernelForBlock() const {
@@ -78,7 +93,7 @@ bool LaunchOnArch::variesByDevice() const {
 StepInputs &LaunchOnArch::inputs() {
   if (!Inputs) {
     std::vector<ValueId> Used = Facts.configuration();
-    llvm::append_range(Used, llvm::make_second_range(Facts.Arguments));
+    llvm::append_range(Used, Facts.passed());
     Inputs.emplace(Values, Facts.At, Here, Used);
   }
   return *Inputs;

@@ -10,6 +10,15 @@ using namespace llvm;
 
 namespace rure {
 
+bool NamedInput::isProblemSize() const {
+  constexpr StringLiteral LaunchWords[] = {"thread", "block", "grid",  "warp",
+                                           "smem",   "shmem", "shared"};
+  return !MayBeBounded && Kind != InputKind::Property && Self.bits() >= 16 &&
+         (isSizeOfData() || none_of(LaunchWords, [&](StringRef Word) {
+            return StringRef(Name->Text).contains_insensitive(Word);
+          }));
+}
+
 StepInputs::StepInputs(EntryOnArch &Values, const Step &At, PathCondition &Here,
                        ArrayRef<ValueId> Used)
     : Values(Values), Terms(Values.Terms), Here(Here) {
@@ -175,8 +184,8 @@ Term StepInputs::countsFor(const Term &Fails, bool AreEmpty) {
   return All.simplified();
 }
 
-Term StepInputs::guardFor(const Term &Fails) {
-  DenseSet<unsigned> Own(from_range, Terms.unknownsIn(Fails)), Involved = Own;
+Term StepInputs::guardOn(ArrayRef<unsigned> Unknowns) {
+  DenseSet<unsigned> Own(from_range, Unknowns), Involved = Own;
   auto Touches = [&](const Term &Part, const DenseSet<unsigned> &Set) {
     return any_of(Terms.unknownsIn(Part),
                   [&](unsigned Index) { return Set.contains(Index); });

@@ -76,10 +76,36 @@ std::optional<std::string> whyNoUsage(const LaunchOnArch &Launch) {
   return std::nullopt;
 }
 
+/// The launches that were not checked in full.
+struct Shortfalls {
+  /// With the first check whose query it was.
+  std::map<Location, llvm::StringRef> InSolver;
+  std::set<Location> InKernel;
+
+  void describe(std::vector<Note> &Remarks) const {
+    auto Others = [](size_t Count) {
+      return Count == 1 ? ""
+                        : llvm::formatv(", and of {0} more", Count - 1).str();
+    };
+    if (!InSolver.empty())
+      Remarks.push_back({InSolver.begin()->first,
+                         "not checked in full for " +
+                             InSolver.begin()->second.str() +
+                             ": the solver gave up on a value of this launch" +
+                             Others(InSolver.size())});
+    if (!InKernel.empty())
+      Remarks.push_back(
+          {*InKernel.begin(),
+           "not checked in full: it takes too long to follow the kernel of "
+           "this launch" +
+               Others(InKernel.size())});
+  }
+};
+
 class UnitChecker {
 public:
   UnitChecker(const Setup &On, const CheckOptions &Options, const Unit &Checked,
-              UnitResult &Result, std::map<Location, llvm::StringRef> &GaveUpOn)
+              UnitResult &Result, Shortfalls &GaveUpOn)
       : On(On), Options(Options), Checked(Checked), Result(Result),
         GaveUpOn(GaveUpOn) {}
 
@@ -116,7 +142,7 @@ private:
 
   void noteGivingUp(llvm::StringRef Name, LaunchOnArch &Launch) {
     if (Launch.Here.renewBudget())
-      GaveUpOn.try_emplace(Launch.Site.Where, Name);
+      GaveUpOn.InSolver.try_emplace(Launch.Site.Where, Name);
   }
   void noteGivingUp(llvm::StringRef, const auto &...) {}
 
@@ -166,9 +192,30 @@ private:
         Note(Call.At.Where, static_cast<unsigned>(*Call.Attribute));
   }
 
+  void recordRuns(LaunchOnArch &Launch) {
+    const KernelRuns *Runs = Launch.runsIfMade();
+    if (Runs ? Runs->RanOut
+             : Launch.body() && !Launch.code() && needsKernelBodies(Options))
+      GaveUpOn.InKernel.insert(Launch.Site.Where);
+    if (!Runs || Launch.Kernel->Source->InLibrary)
+      return;
+    const KernelCode &Code = *Launch.code();
+    if (Code.usesSharedMemory())
+      Proofs::add(Result.Proved.FreeOfRaces, Launch.Kernel->Source->Where,
+                  Runs->IsFreeOfRaces);
+    std::map<unsigned, std::pair<Reg, bool>> BySite;
+    for (Reg Id : Code.all())
+      if (Code[Id].accessesMemory() && Code[Id].Site)
+        BySite.try_emplace(Code[Id].Site, Id, true).first->second.second &=
+            !Runs->Unproved[Id];
+    for (auto [Id, IsProved] : llvm::make_second_range(BySite))
+      Proofs::add(Result.Proved.InBounds, Code.locationOf(Id), IsProved);
+  }
+
   void record(LaunchOnArch &Launch) {
     On.Terms.chargeTo("plan");
     noteNewerAttributes(Launch);
+    recordRuns(Launch);
     if (BlockKnowledge &Least = Result.Sites[Launch.Site.Where];
         Least != BlockKnowledge::Unknown)
       Least = std::min(Least, knowledgeOfBlock(Launch));
@@ -181,14 +228,14 @@ private:
           {Launch.Kernel->Source, On.Device, Launch.Site.Where,
            Launch.Here.fixedValue(Launch.Threads.Value),
            Launch.Here.fixedValue(Launch.SharedBytes.Value),
- Options.WantsContracts ? contractOf(Launch) : Contract()});
+           Options.WantsContracts ? contractOf(Launch) : Contract()});
   }
 
   const Setup &On;
   const CheckOptions &Options;
   const Unit &Checked;
   UnitResult &Result;
-  std::map<Location, llvm::StringRef> &GaveUpOn;
+  Shortfalls &GaveUpOn;
 };
 
 } // namespace
@@ -226,14 +273,15 @@ UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
   llvm::raw_string_ostream Log(Result.Queries);
   Terms.Log = Options.LogsQueries ? &Log : nullptr;
   CensusCache Census;
-  std::map<Location, llvm::StringRef> GaveUpOn;
+  RunCache Runs;
+  Shortfalls GaveUpOn;
   for (Target Device : Checked.Devices) {
     Architecture Unknown{};
     Unknown.Version = Device.Version;
     const Architecture *Limits = findArchitecture(Device);
     size_t Earlier = Result.Drafts.size();
-    UnitChecker({Program, Options[MultiprocessorsOption], Terms, Census, Device,
-                 Limits ? *Limits : Unknown},
+    UnitChecker({Program, Options[MultiprocessorsOption], Terms, Census, Runs,
+                 Device, Limits ? *Limits : Unknown},
                 Options, Checked, Result, GaveUpOn)
         .run();
     // A remedy cannot be verified without limits.
@@ -241,15 +289,7 @@ UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
       for (Draft &Found : llvm::drop_begin(Result.Drafts, Earlier))
         Found.Proposal.reset();
   }
-  if (!GaveUpOn.empty())
-    Result.Unchecked.push_back(
-        {GaveUpOn.begin()->first,
-         "not checked in full for " + GaveUpOn.begin()->second.str() +
-             ": the solver gave up on a value of this launch" +
-             (GaveUpOn.size() == 1
-                  ? ""
-                  : llvm::formatv(", and of {0} more", GaveUpOn.size() - 1)
-                        .str())});
+  GaveUpOn.describe(Result.Unchecked);
   if (!Terms.error().empty()) {
     Result.Drafts.clear();
     Result.Error = "the solver failed: " + Terms.error().str();

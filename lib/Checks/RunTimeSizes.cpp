@@ -12,16 +12,6 @@ const OptionInfo DeviceMemoryOption = {
     .Least = 1,
     .Most = 1 << 20};
 
-bool isProblemSize(const NamedInput &Input) {
-  constexpr StringLiteral LaunchWords[] = {"thread", "block", "grid",  "warp",
-                                           "smem",   "shmem", "shared"};
-  return !Input.MayBeBounded && Input.Kind != InputKind::Property &&
-         Input.Self.bits() >= 16 &&
-         (Input.isSizeOfData() || none_of(LaunchWords, [&](StringRef Word) {
-            return StringRef(Input.Name->Text).contains_insensitive(Word);
-          }));
-}
-
 /// A network's attention heads number tens or hundreds, whatever the data.
 static bool isBeyondAnyModel(const Witness &From) {
   constexpr uint64_t MostHeads = 4096;
@@ -61,7 +51,7 @@ std::optional<Witness> leastPast(const SizeLimit &Limit, StepInputs &Inputs,
     return std::nullopt;
   std::optional<Witness> Least;
   for (const NamedInput *Input : Inputs.in(Amount))
-    if (isProblemSize(*Input))
+    if (Input->isProblemSize())
       if (std::optional<Witness> Found =
               Inputs.threshold(*Input, Limit.query());
           Found && (!Least || Found->Value < Least->Value))

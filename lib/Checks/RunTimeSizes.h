@@ -11,11 +11,6 @@ namespace rure {
 
 extern const OptionInfo DeviceMemoryOption;
 
-/// A size that the program's user chooses, and that nothing unseen bounds. A
-/// parameter such as "block_size" is part of the launch, and its caller's to
-/// get right.
-bool isProblemSize(const NamedInput &Input);
-
 /// Whether the data that \p From implies fit a GPU: its threads, the entry's
 /// allocations, and \p Bytes. Inputs that it leaves open are \p Rest.
 bool fitsGpu(LaunchOnArch &Launch, const Witness &From, const Findings &Out,

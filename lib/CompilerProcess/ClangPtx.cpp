@@ -165,6 +165,8 @@ Error compile(ClangRun &Run, const PtxObservers &Observers,
       runBeforeOptimizer(Options, CallbackPass(dropCallersOfSkipped));
     if (!Compiler.getLangOpts().GPURelocatableDeviceCode)
       runAfterOptimizer(Options, CallbackPass(dropUncalledFunctions));
+    if (Observers.Emitted)
+      runBeforeOptimizer(Options, CallbackPass(Observers.Emitted));
     if (Observers.Optimized)
       observeOptimized(Options, Observers);
   });

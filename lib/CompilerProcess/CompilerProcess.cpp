@@ -68,8 +68,11 @@ Error work(const CompilerRequest &Request, ClangRun &Run,
   Observers.Ast = [&](clang::CompilerInstance &) {
     return std::make_unique<AstKeeper>(Ast);
   };
-  Observers.Optimized = [&](Module &Code) {
+  Observers.Emitted = [&](Module &Code) {
     Answer.Bodies = scanDevice(*Ast.Context, Code, Run.Roles, Ast.Instantiated);
+  };
+  Observers.Optimized = [&](Module &Code) {
+    keepStackVariables(Answer.Bodies, Code);
   };
   return Request.Wanted == Job::Bodies
              ? compileToOptimizedIr(Run, Observers)

@@ -15,7 +15,9 @@ RURE_MEMBERS(Note, Where, Message)
 RURE_MEMBERS(Goal, Wanted, Threads, Blocks, Bytes)
 RURE_MEMBERS(Remedy, Change, Description, Edits, Risk, NewBlockLimit,
              RegistersLimitBlock, Required, Aim)
-RURE_MEMBERS(UnitResult, Drafts, Launches, Sites, Unchecked, Error, Queries)
+RURE_MEMBERS(Proofs, InBounds, FreeOfRaces)
+RURE_MEMBERS(UnitResult, Drafts, Launches, Sites, Proved, Unchecked, Error,
+             Queries)
 RURE_MEMBERS(ClaimArgument, What, Number, Text)
 RURE_MEMBERS(Claim, Id, Arguments)
 

@@ -55,6 +55,7 @@ void summarise(const Inputs &Run, Outcome &Result) {
   std::set<std::pair<Location, std::string>> Kernels;
   std::set<Target> Archs;
   std::map<Location, BlockKnowledge> Sites;
+  Proofs Proved;
   for (const std::string &Problem : Run.Problems)
     Result.Problems.push_back({{}, Problem});
   for (const std::string &Remark : Run.Remarks)
@@ -86,6 +87,9 @@ void summarise(const Inputs &Run, Outcome &Result) {
       BlockKnowledge &Least = Sites.try_emplace(Where, Own).first->second;
       Least = std::min(Least, Own);
     }
+    for (auto Kind : {&Proofs::InBounds, &Proofs::FreeOfRaces})
+      for (const auto &[Subject, IsProved] : File.Checked.Proved.*Kind)
+        Proofs::add(Proved.*Kind, Subject, IsProved);
   }
   sortAndDeduplicate(Result.Remarks);
   Result.Archs.assign(Archs.begin(), Archs.end());
@@ -98,6 +102,12 @@ void summarise(const Inputs &Run, Outcome &Result) {
       count(make_second_range(Sites), BlockKnowledge::Known);
   Result.Counts.LaunchesWithBlockFromInputs =
       count(make_second_range(Sites), BlockKnowledge::FromInputs);
+  Result.Counts.Accesses = Proved.InBounds.size();
+  Result.Counts.AccessesInBounds =
+      count(make_second_range(Proved.InBounds), true);
+  Result.Counts.KernelsWithSharedMemory = Proved.FreeOfRaces.size();
+  Result.Counts.KernelsFreeOfRaces =
+      count(make_second_range(Proved.FreeOfRaces), true);
 }
 
 /// Comes last, as it replaces the drafts.

@@ -54,18 +54,32 @@ Recompiler::device(const Input &File, Target Virtual,
 
 std::optional<Recompiler::DraftCounts>
 Recompiler::countDrafts(const Input &File, ArrayRef<StringRef> Checks,
-                        const std::set<Edit> &Edits) const {
+                        const std::set<Edit> &Edits, bool WithBodies) const {
   std::optional<EditedCopies> Copies = writeCopies(Edits, Originals);
   if (!Copies)
     return std::nullopt;
+  SourceQueries Queries(*File.From, Options.Clang, Copies->Overlays);
   std::optional<HostFacts> Host = expectedToOptional(
-      SourceQueries(*File.From, Options.Clang, Copies->Overlays)
-          .run(HostFactsQuery{File.From->Followed, File.Config.Model}));
+      Queries.run(HostFactsQuery{File.From->Followed, File.Config.Model}));
   if (!Host || !Host->Error.empty())
     return std::nullopt;
 
   Unit Edited = File.Facts;
   Edited.Host = std::move(*Host);
+  std::map<Target, std::shared_ptr<const DeviceFacts>> Bodies;
+  for (Build &Built : Edited.Builds) {
+    if (!WithBodies)
+      break;
+    auto [Read, IsNew] = Bodies.try_emplace(Built.Virtual);
+    if (IsNew) {
+      std::optional<BodiesQuery::Result> Code =
+          expectedToOptional(Queries.run(BodiesQuery{Built.Virtual}));
+      if (!Code || !Code->LeftOut.empty())
+        return std::nullopt;
+      Read->second = Code->Bodies;
+    }
+    Built.Bodies = Read->second;
+  }
   std::vector<const Unit *> Units = Program.units();
   *find(Units, &File.Facts) = &Edited;
   CheckOptions Only = File.Config.Checks;

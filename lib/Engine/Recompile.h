@@ -20,11 +20,13 @@ struct Recompiler {
                                            const std::set<Edit> &Edits) const;
 
   /// How many drafts each of \p Checks gives at each location, on a new scan of
-  /// the host side, which knows no callers from other files.
+  /// the host side, which knows no callers from other files. \p WithBodies
+  /// reads the kernels anew too.
   using DraftCounts = std::map<std::pair<llvm::StringRef, Location>, unsigned>;
   std::optional<DraftCounts> countDrafts(const Input &File,
                                          llvm::ArrayRef<llvm::StringRef> Checks,
-                                         const std::set<Edit> &Edits) const;
+                                         const std::set<Edit> &Edits,
+                                         bool WithBodies) const;
 };
 
 } // namespace rure

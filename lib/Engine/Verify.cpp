@@ -142,16 +142,19 @@ public:
     });
   }
 
-  /// The host code must still compile, and give each remedy's check less to
+  /// The file must still compile, and give each remedy's check less to
   /// report at the location of its finding.
   std::vector<Evidence> tryOnHost(const Input &File, const Batch &All) const {
     std::vector<StringRef> Checks;
     for (const Candidate *Member : All)
       Checks.push_back(Member->first().Check);
-    auto Before =
-        Again.countDrafts(File, Checks, {}).value_or(Recompiler::DraftCounts());
+    auto Before = Again.countDrafts(File, Checks, {}, /*WithBodies=*/false)
+                      .value_or(Recompiler::DraftCounts());
     return tryTogether(All, [&](auto Members, auto &Edits) -> Attempt {
-      auto After = Again.countDrafts(File, Checks, Edits);
+      auto After = Again.countDrafts(
+          File, Checks, Edits, any_of(Members, [](const Candidate *Member) {
+            return Member->remedy().changesKernelCode();
+          }));
       if (!After)
         return std::nullopt;
       std::vector<Evidence> Found;

@@ -400,6 +400,13 @@ std::string FixSafety::whyUnsafe(const Remedy &Proposal,
     return Check.optIn();
   case Remedy::Kind::Guard:
     return "it changes what the program does with such an input";
+  case Remedy::Kind::ElementSize:
+    return "it takes more memory in every call, and another may have too "
+           "little";
+  case Remedy::Kind::Barrier:
+    return "another launch or build may not bring all threads there";
+  case Remedy::Kind::TailGuard:
+    return "another launch may need the threads that it stops";
   case Remedy::Kind::Cast:
     return Check.cast();
   case Remedy::Kind::GridConstant:

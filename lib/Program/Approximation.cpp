@@ -66,6 +66,31 @@ static std::pair<StringRef, StringRef> describe(Approximation::Kind What) {
   case DriverRefusesCall:
     return {"driver-refuses-call",
             "some drivers refuse this call instead, and then launch it"};
+  case WarpInStep:
+    return {"warp-in-step", "the threads are in one warp, which often runs in "
+                            "step, though from sm_70 it need not"};
+  case SameValue:
+    return {"same-value", "the two values may be equal"};
+  case Volatile:
+    return {"volatile", "both accesses are volatile, so the program may allow "
+                        "for either order"};
+  case BarriersPair:
+    return {"barriers-pair", "the hardware may take the two barriers for one"};
+  case EndedThreads:
+    return {"ended-threads", "threads that end count as arrived"};
+  case AbsentLane:
+    return {"absent-lane", "what the hardware does for a lane that takes no "
+                           "part may suit the program"};
+  case PartlyUsed:
+    return {"partly-used",
+            "the program may use only the results that are right"};
+  case Placement:
+    return {"placement", "where the memory starts is not known"};
+  case PageableAccess:
+    return {"pageable-access",
+            "a system with shared page tables lets a GPU reach it"};
+  case FixedAddress:
+    return {"fixed-address", "something may be mapped at that address"};
   }
   llvm_unreachable("not a kind of approximation");
 }

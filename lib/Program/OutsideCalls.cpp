@@ -94,6 +94,28 @@ void joinInputs(const Entry &Caller, llvm::ArrayRef<ValueId> Passed,
     Result.Allocations.push_back(Inner[Bytes]);
 }
 
+/// A pointer that starts from a parameter starts where the caller's does.
+void joinPointer(PassedPointer &Own, llvm::ArrayRef<ValueId> Inner,
+                 llvm::ArrayRef<PassedPointer> OfCall,
+                 llvm::ArrayRef<ValueId> Outer, ValueGraph &Graph) {
+  // The two sides take turns, so that their identities stay apart.
+  Own.Identity *= 2;
+  Own.Offset = Inner[Own.Offset];
+  if (Own.Bytes)
+    Own.Bytes = Inner[*Own.Bytes];
+  std::optional<unsigned> Position = std::exchange(Own.FromParameter, {});
+  for (const PassedPointer &Given : OfCall)
+    if (Given.Slot.Position == Position)
+      Own = {Own.Slot,
+             Given.Into,
+             2 * Given.Identity + 1,
+             Graph.add({Op::Add, 64, 0, {Outer[Given.Offset], Own.Offset}}),
+             llvm::transformOptional(Given.Bytes,
+                                     [&](ValueId Id) { return Outer[Id]; }),
+             Given.Where,
+             Given.FromParameter};
+}
+
 /// \p Callee as \p From calls it.
 Entry calledFrom(const Entry &Callee, const CallSite &From) {
   Entry Result{From.Within->Symbol,
@@ -110,7 +132,8 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
 
   std::vector<ValueId> Passed = From.Guard.Parts;
   llvm::append_range(Passed, From.FirstGuard.Parts);
-  llvm::append_range(Passed, llvm::make_second_range(From.Call->Arguments));
+  llvm::append_range(Passed,
+                     passedValues(From.Call->Arguments, From.Call->Pointers));
   llvm::append_range(Passed, Call.TestedElsewhere);
   llvm::append_range(Passed, From.Within->Allocations);
   for (const ValueName &Name : Call.Names)
@@ -128,8 +151,9 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
       Callee.Values, [&](const ValueNode &Leaf) -> std::optional<ValueId> {
         if (Leaf.Kind != Op::Parameter)
           return std::nullopt;
-        for (auto [Position, Value] : From.Call->Arguments)
-          if (Position == Leaf.Number && Graph[Outer[Value]].Bits == Leaf.Bits)
+        for (auto [Slot, Value] : From.Call->Arguments)
+          if (Slot.Position == Leaf.Number &&
+              Graph[Outer[Value]].Bits == Leaf.Bits)
             return Outer[Value];
         return Graph.unknown(Leaf.Bits, NotPassed);
       });
@@ -173,6 +197,8 @@ Entry calledFrom(const Entry &Callee, const CallSite &From) {
       *Id = Inner[*Id];
     for (ValueId &Id : llvm::make_second_range(Each.Arguments))
       Id = Inner[Id];
+    for (PassedPointer &Pointer : Each.Pointers)
+      joinPointer(Pointer, Inner, From.Call->Pointers, Outer, Graph);
     for (RoundUp &Rounded : Each.RoundUps)
       Rounded.Sum = Inner[Rounded.Sum];
     // The caller may read the status.

@@ -15,12 +15,6 @@ StringRef nameOf(Op Kind) {
                                         "kernel",
                                         "device-attribute",
                                         "kernel-attribute",
-                                        "thread-index",
-                                        "block-index",
-                                        "block-dim",
-                                        "grid-dim",
-                                        "iteration",
-                                        "cooperative",
                                         "incidental",
                                         "add",
                                         "sub",
@@ -89,10 +83,22 @@ public:
     return Text;
   }
 
-  std::string details(const ArgumentValues &Arguments) {
+  std::string details(const ArgumentValues &Arguments,
+                      ArrayRef<PassedPointer> Pointers) {
+    auto Named = [](ArgumentSlot Slot) {
+      return "    argument " + utostr(Slot.Position) +
+             (Slot.Offset ? "+" + utostr(Slot.Offset) : "");
+    };
     std::string Text;
-    for (auto [Position, Value] : Arguments)
-      Text += formatv("    argument {0} is {1}\n", Position, use(Value));
+    for (auto [Slot, Value] : Arguments)
+      Text += Named(Slot) + " is " + use(Value) + "\n";
+    for (const PassedPointer &Each : Pointers)
+      if (Each.Into != Allocator::Unknown)
+        Text += formatv("{0} is at byte {1} of {2} {3} bytes from {4}\n",
+                        Named(Each.Slot), use(Each.Offset),
+                        Each.Bytes ? use(*Each.Bytes) : "?",
+                        Each.Into == Allocator::Host ? "host" : "device",
+                        briefLocation(Each.Where));
     return Text;
   }
 
@@ -121,7 +127,7 @@ private:
                   IsInput ? "input" : nameOf(Node.Kind), Node.Bits);
     if (const Approximation *Why = Graph.approximationOf(Node))
       OS << ' ' << Why->name() << ' ' << briefLocation(Why->Where);
-    else if (!IsInput && Node.Kind < Op::Cooperative)
+    else if (!IsInput && Node.Kind < Op::Incidental)
       OS << " #" << Node.Number;
     OS << (Node.Operands.empty() ? "" : " ") << names(Node.Operands) << '\n';
   }
@@ -150,8 +156,9 @@ void printLaunch(raw_ostream &OS, Printer &Values, const HostFacts &Host,
   Text += Values.detailIfGiven("cooperative", Attributes.Cooperative);
   Text += Values.detailIfGiven("cluster mode", Attributes.ClusterMode);
   Text += Values.detailIfGiven("shared mode", Attributes.SharedMode);
+  Text += Values.detailIfGiven("starts early", Attributes.StartsEarly);
   Text += Values.detailIfGiven("newer attribute", Attributes.Newer);
-  Text += Values.details(Facts.Arguments);
+  Text += Values.details(Facts.Arguments, Facts.Pointers);
   for (unsigned Index : Facts.EarlierAttributeCalls)
     Text += formatv("    {0} set #{1}\n",
                     is_contained(Facts.LatestAttributeCalls, Index)
@@ -180,7 +187,7 @@ void printEntry(raw_ostream &OS, const HostFacts &Host, const Entry &Within) {
     printLaunch(OS, Values, Host, Facts);
   for (const OutsideCall &Call : Within.Calls) {
     std::string Rest = Values.details(Call.At);
-    Rest += Values.details(Call.Arguments);
+    Rest += Values.details(Call.Arguments, Call.Pointers);
     OS << formatv("  call {0} {1}\n{2}", briefLocation(Call.At.Where),
                   Call.Callee, Rest);
   }
@@ -199,29 +206,8 @@ void printEntry(raw_ostream &OS, const HostFacts &Host, const Entry &Within) {
 
 void printBody(raw_ostream &OS, Target Device, const KernelBody &Body) {
   OS << formatv("body {0} on {1}\n", Body.Symbol, Device.name());
-  Printer Values(OS, Body.Values);
-  for (const SharedAccess &Access : Body.SharedAccesses) {
-    std::string Offset = Values.use(Access.Offset),
-                Guard = Values.use(Access.Guard);
-    OS << formatv("  access {0} {1} bytes of '{2}' at {3} if {4}\n",
-                  briefLocation(Access.Where), Access.Bytes, Access.Array,
-                  Offset, Guard);
-  }
-  for (const GridBarrier &Barrier : Body.GridBarriers) {
-    std::string Guard = Values.use(Barrier.Guard);
-    OS << formatv("  grid barrier {0} traps if {1}\n",
-                  briefLocation(Barrier.Where), Guard);
-  }
-  for (const StridedOffset &Each : Body.StridedOffsets) {
-    std::string Offset = Values.use(Each.Offset),
-                Guard = Values.use(Each.Guard);
-    OS << formatv("  {0} offset {1} of {2} in elements of {3} bytes if {4}\n",
-                  Each.IsSigned ? "signed" : "unsigned",
-                  briefLocation(Each.Where), Offset, Each.ElementBytes, Guard);
-  }
-  for (const IndexLimit &Limit : Body.IndexLimits)
-    OS << formatv("  limit {0} of axis {1} is parameter {2}\n",
-                  briefLocation(Limit.Where), Limit.Axis, Limit.Parameter);
+  if (Body.Code)
+    printCode(OS, *Body.Code);
   for (const WidenedProduct &Product : Body.WidenedProducts)
     OS << formatv("  product {0} on axis {1} widened to '{2}'\n",
                   briefLocation(Product.Where), Product.Axis, Product.Type);

@@ -63,15 +63,12 @@ static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
              return hasWidth(Graph, Name.Value);
            });
   };
-  auto AreArguments = [&](const ArgumentValues &Arguments) {
-    return hasWidth(Graph, to_vector(make_second_range(Arguments)));
-  };
   auto IsKernel = [&](std::optional<unsigned> Index) {
     return !Index || *Index < Host.Kernels.size();
   };
   auto IsLaunch = [&](const Launch &Each) {
     return IsStep(Each.At) && IsKernel(Each.Kernel) &&
-           Each.Site < Host.Sites.size() && AreArguments(Each.Arguments) &&
+           Each.Site < Host.Sites.size() && hasWidth(Graph, Each.passed()) &&
            hasWidth(Graph, Each.configuration()) &&
            all_of(
                Each.RoundUps,
@@ -99,7 +96,8 @@ static bool hasWellFormedSteps(const HostFacts &Host, const Entry &Within) {
                          hasWidth(Graph, Call.Value, 32);
                 }) &&
          all_of(Within.Calls, [&](const OutsideCall &Call) {
-           return IsStep(Call.At) && AreArguments(Call.Arguments);
+           return IsStep(Call.At) &&
+                  hasWidth(Graph, passedValues(Call.Arguments, Call.Pointers));
          });
 }
 
@@ -114,25 +112,60 @@ Error verifyFacts(const HostFacts &Host) {
   return Error::success();
 }
 
+static bool isWellFormed(const KernelCode &Code,
+                         const KernelInstruction &Inst) {
+  size_t Operands = Inst.Operands.size();
+  if (Inst.Bits > 64 || Inst.Site >= Code.Sites.size() ||
+      any_of(Inst.Operands,
+             [&](Reg Id) { return Id >= Code.Instructions.size(); }))
+    return false;
+  switch (Inst.Kind) {
+  case Opcode::Address:
+    return Inst.Index < Code.Objects.size();
+  case Opcode::Collective:
+    return Inst.Index < Code.Collectives.size();
+  case Opcode::Offset:
+  case Opcode::Store:
+    return Operands == 2;
+  case Opcode::Copy:
+  case Opcode::Fill:
+    return Operands == 3;
+  case Opcode::Arithmetic:
+  case Opcode::Function:
+  case Opcode::Load:
+  case Opcode::Atomic:
+  case Opcode::Barrier:
+  case Opcode::Trap:
+    return Operands != 0;
+  default:
+    return true;
+  }
+}
+
+static bool isWellFormed(const KernelCode &Code) {
+  Reg Next = 0;
+  auto IsBlock = [&](const KernelBlock &Block) {
+    return Block.Begin == std::exchange(Next, Block.End) &&
+           Block.Begin <= Block.Body && Block.Body <= Block.End &&
+           Block.End <= Code.Instructions.size() &&
+           Block.Successors.size() <= 2 &&
+           all_of(concat<const BlockId>(Block.Predecessors, Block.Successors),
+                  [&](BlockId Id) { return Id < Code.Blocks.size(); }) &&
+           all_of(seq(Block.Begin, Block.Body), [&](Reg Phi) {
+             return Code[Phi].Operands.size() == Block.Predecessors.size();
+           });
+  };
+  return !Code.Blocks.empty() && all_of(Code.Blocks, IsBlock) &&
+         all_of(Code.Instructions, [&](const KernelInstruction &Inst) {
+           return isWellFormed(Code, Inst);
+         });
+}
+
 Error verifyFacts(const DeviceFacts &Device) {
-  for (const KernelBody &Body : Device.Kernels) {
-    if (Error Fault = verifyGraph(Body.Values, 0, Body.Symbol))
-      return Fault;
-    bool IsSound = true;
-    for (const SharedAccess &Access : Body.SharedAccesses)
-      IsSound &= hasWidth(Body.Values, Access.Guard, 1) &&
-                 hasWidth(Body.Values, Access.Offset, 64);
-    for (const GridBarrier &Barrier : Body.GridBarriers)
-      IsSound &= hasWidth(Body.Values, Barrier.Guard, 1);
-    for (const StridedOffset &Each : Body.StridedOffsets)
-      IsSound &= hasWidth(Body.Values, Each.Guard, 1) &&
-                 hasWidth(Body.Values, Each.Offset, 32);
-    for (const IndexLimit &Limit : Body.IndexLimits)
-      IsSound &= Limit.Parameter < Body.ParameterNames.size();
-    if (!IsSound)
+  for (const KernelBody &Body : Device.Kernels)
+    if (Body.Code && !isWellFormed(*Body.Code))
       return createStringError("the body of '" + Body.Symbol +
                                "' is malformed");
-  }
   return Error::success();
 }
 

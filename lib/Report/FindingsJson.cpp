@@ -74,6 +74,11 @@ void writeFindingsJson(const Outcome &Run, raw_ostream &OS) {
                      Run.Counts.LaunchesWithKnownBlock);
       Json.attribute("launchesWithBlockFromInputs",
                      Run.Counts.LaunchesWithBlockFromInputs);
+      Json.attribute("accesses", Run.Counts.Accesses);
+      Json.attribute("accessesInBounds", Run.Counts.AccessesInBounds);
+      Json.attribute("kernelsWithSharedMemory",
+                     Run.Counts.KernelsWithSharedMemory);
+      Json.attribute("kernelsFreeOfRaces", Run.Counts.KernelsFreeOfRaces);
       archs(Json, Run.Archs);
       objects(Json, "problems", Run.Problems, noteFields);
       objects(Json, "remarks", Run.Remarks, noteFields);

@@ -116,6 +116,15 @@ void writeSummaryText(const Outcome &Run, bool WithFindings, raw_ostream &OS) {
     return;
 
   const Summary &Counts = Run.Counts;
+  if (Counts.Accesses) {
+    OS << "rure-tidy: proved " << Counts.AccessesInBounds << " of "
+       << counted(Counts.Accesses, "access", "accesses") << " in bounds";
+    if (Counts.KernelsWithSharedMemory)
+      OS << ", and " << Counts.KernelsFreeOfRaces << " of "
+         << counted(Counts.KernelsWithSharedMemory, "kernel", "kernels")
+         << " with shared memory free of races";
+    OS << '\n';
+  }
   OS << "rure-tidy: " << countsText(Run) << " in "
      << counted(Counts.Files, "file", "files");
   if (Counts.FilesSkipped)

@@ -1,4 +1,5 @@
-// Spells LLVM's integer intrinsics with the plain operations of a value graph.
+// Spells LLVM's integer instructions and intrinsics with the plain operations
+// of a value graph.
 
 #ifndef RURE_LIB_SCAN_INTRINSICS_H
 #define RURE_LIB_SCAN_INTRINSICS_H
@@ -8,6 +9,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace rure {
+
+/// For an instruction that has an Op of the same meaning.
+std::optional<Op> plainOperation(unsigned Opcode);
 
 /// The optimiser brings these in itself, for a test for a power of two, say.
 /// \p Read gives an operand.

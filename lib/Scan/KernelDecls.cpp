@@ -126,6 +126,19 @@ std::vector<KernelDeclaration> kernelDeclarations(const FunctionDecl &Function,
   return Found;
 }
 
+static KernelParameter describeParameter(const ParmVarDecl &Declared) {
+  QualType Type = Declared.getType();
+  ValueType Kind = Type->isPointerType()        ? ValueType::Pointer
+                   : Type->isRealFloatingType() ? ValueType::Real
+                   : Type->isSignedIntegerOrEnumerationType()
+                       ? ValueType::Signed
+                   : Type->isIntegralOrEnumerationType() ? ValueType::Unsigned
+                                                         : ValueType::Other;
+  bool HasSize = !Type->isIncompleteType() && !Declared.isInvalidDecl();
+  return {Declared.getNameAsString(), Kind,
+          HasSize ? Declared.getASTContext().getTypeSize(Type) / 8 : 0};
+}
+
 Kernel describeKernel(const FunctionDecl &Function, MangleContext &Mangler,
                       Locator &Where) {
   const FunctionDecl *Definition = Function.getDefinition();
@@ -137,6 +150,9 @@ Kernel describeKernel(const FunctionDecl &Function, MangleContext &Mangler,
   Result.Identifier = Function.getNameAsString();
   Result.Where = Where.of(Shown.getLocation());
   Result.Declarations = kernelDeclarations(Function, Where);
+  for (const ParmVarDecl *Each :
+       (Definition ? Definition : &Function)->parameters())
+    Result.Parameters.push_back(describeParameter(*Each));
   Result.IsDefined = Definition != nullptr;
   Result.IsInternal = !Function.isExternallyVisible();
   Result.IsSystem = Result.InLibrary = Where.isSystem(Shown.getLocation());

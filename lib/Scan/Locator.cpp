@@ -65,6 +65,17 @@ std::optional<Span> Locator::token(SourceLocation Loc) {
   return Token;
 }
 
+std::string lineStartAfter(StringRef Before) {
+  StringRef Code = Before.rtrim(" \t");
+  size_t Break = Code.ends_with("\r\n") ? 2 : Code.ends_with("\n") ? 1 : 0;
+  return Break ? Before.drop_front(Code.size() - Break).str() : " ";
+}
+
+std::string Locator::lineStart(SourceLocation Loc) const {
+  auto [File, Offset] = Sources.getDecomposedLoc(Loc);
+  return lineStartAfter(Sources.getBufferData(File).take_front(Offset));
+}
+
 StringRef Locator::text(SourceRange Range) const {
   return Lexer::getSourceText(CharSourceRange::getTokenRange(Range), Sources,
                               Lang);

@@ -26,6 +26,8 @@ public:
   /// Nothing inside a macro or a system header.
   std::optional<Span> before(clang::SourceLocation Loc);
   std::optional<Span> token(clang::SourceLocation Loc);
+  /// The line break and the indentation in front of \p Loc, which is in a file.
+  std::string lineStart(clang::SourceLocation Loc) const;
   /// Empty unless the whole range is written in a file.
   llvm::StringRef text(clang::SourceRange Range) const;
 
@@ -51,6 +53,9 @@ private:
   llvm::DenseSet<const clang::FileEntry *> SystemEntries;
   llvm::DenseMap<const llvm::DIFile *, bool> SystemFiles;
 };
+
+/// The line break and the indentation at the end of \p Before, or else a space.
+std::string lineStartAfter(llvm::StringRef Before);
 
 } // namespace rure
 

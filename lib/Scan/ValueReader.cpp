@@ -21,22 +21,6 @@ static unsigned bitsOf(const Value *V) {
   return V->getType()->isPointerTy() ? 64 : V->getType()->getIntegerBitWidth();
 }
 
-static std::optional<Op> plainOperation(unsigned Opcode) {
-  static const std::map<unsigned, Op> Operations = {
-      {Instruction::Add, Op::Add},   {Instruction::Sub, Op::Sub},
-      {Instruction::Mul, Op::Mul},   {Instruction::UDiv, Op::UDiv},
-      {Instruction::SDiv, Op::SDiv}, {Instruction::URem, Op::URem},
-      {Instruction::SRem, Op::SRem}, {Instruction::Shl, Op::Shl},
-      {Instruction::LShr, Op::LShr}, {Instruction::AShr, Op::AShr},
-      {Instruction::And, Op::And},   {Instruction::Or, Op::Or},
-      {Instruction::Xor, Op::Xor},   {Instruction::ZExt, Op::ZExt},
-      {Instruction::SExt, Op::SExt}, {Instruction::Trunc, Op::Trunc}};
-  auto Found = Operations.find(Opcode);
-  if (Found == Operations.end())
-    return std::nullopt;
-  return Found->second;
-}
-
 ValueReader::ValueReader(Function &Code, ValueGraph &Graph)
     : Graph(Graph), Dominators(Code), PostDominators(Code), Loops(Dominators) {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Code)) {

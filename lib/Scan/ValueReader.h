@@ -42,6 +42,11 @@ public:
     return PostDominators.dominates(Later, Earlier);
   }
 
+  bool alwaysPrecedes(llvm::BasicBlock *Earlier,
+                      llvm::BasicBlock *Later) const {
+    return Dominators.dominates(Earlier, Later);
+  }
+
   std::optional<ValueId> valueIfRead(const llvm::Value *V) const {
     auto Found = Values.find(V);
     return Found == Values.end() ? std::nullopt : std::optional(Found->second);

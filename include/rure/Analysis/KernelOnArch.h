@@ -8,6 +8,7 @@
 namespace rure {
 
 class CensusCache;
+struct RunCache;
 class Solver;
 
 /// What every check may consult.
@@ -17,6 +18,7 @@ struct Setup {
   std::optional<unsigned> Multiprocessors;
   Solver &Terms;
   CensusCache &Census;
+  RunCache &Runs;
   Target Device;
   /// Without limits, only its version is set.
   const Architecture &Arch;

@@ -3,7 +3,7 @@
 #ifndef RURE_ANALYSIS_LAUNCHONARCH_H
 #define RURE_ANALYSIS_LAUNCHONARCH_H
 
-#include "rure/Analysis/Witness.h"
+#include "rure/Analysis/KernelRuns.h"
 
 namespace rure {
 
@@ -52,6 +52,10 @@ struct LaunchOnArch : Setup {
     return Kernel && Facts.Executes != Execution::Replaced ? Kernel->Body
                                                            : nullptr;
   }
+  /// Null also where the kernel is too large to read.
+  const KernelCode *code() const {
+    return body() && body()->Code ? &*body()->Code : nullptr;
+  }
   Term isCooperative() {
     return ne(Values.term(Facts.Attributes.Cooperative), 0);
   }
@@ -60,8 +64,10 @@ struct LaunchOnArch : Setup {
     return eq(Values.term(Mode), static_cast<unsigned>(Wanted));
   }
 
-  /// What the launch passes for the parameter \p Index of the kernel's body.
-  std::optional<Term> argument(unsigned Index);
+  /// The number of \p Bits that the launch passes there.
+  std::optional<Term> argument(ArgumentSlot Slot, unsigned Bits);
+  /// "#2" for one without a name. Needs the kernel.
+  std::string parameterName(unsigned Position) const;
   /// Whether the block is computed from what the runtime says of a kernel, and
   /// so follows its registers.
   bool asksKernelForBlock() const;
@@ -81,9 +87,14 @@ struct LaunchOnArch : Setup {
   bool variesByDevice() const;
   /// Those of its sizes and arguments.
   StepInputs &inputs();
+  /// Needs the code.
+  const KernelRuns &runs();
+  /// Null unless a check has asked for them.
+  const KernelRuns *runsIfMade() const { return Made ? &*Made : nullptr; }
 
 private:
   std::optional<StepInputs> Inputs;
+  std::optional<KernelRuns> Made;
 };
 
 Quantities quantitiesOf(Translator &Values, const Dims &Extents);

@@ -1,4 +1,5 @@
-// The values in a kernel's body, for any one thread of a launch.
+// The values in a kernel's code, as terms, for one thread of a launch in the
+// first iteration of every loop.
 
 #ifndef RURE_ANALYSIS_THREADOFLAUNCH_H
 #define RURE_ANALYSIS_THREADOFLAUNCH_H
@@ -7,32 +8,32 @@
 
 namespace rure {
 
-class ThreadOfLaunch : public Translator {
+class ThreadOfLaunch {
 public:
-  /// The last two are in the first iteration of every loop.
-  enum class Which { Any, FirstOfLastBlock, Last };
+  using Index = std::array<Term, 3>;
 
-  /// The launch must have a body.
-  explicit ThreadOfLaunch(LaunchOnArch &Launch, Which Thread = Which::Any);
+  /// The launch must have code. The indexes are 64 bits wide.
+  ThreadOfLaunch(LaunchOnArch &Launch, Index Thread, Index Block);
 
-  /// \p Condition, for a thread that is one of the launch's.
-  Term inLaunch(const Term &Condition);
-  /// That the thread is the first on each axis whose extent is unknown, so that
-  /// every launch has it.
-  Term isSureToExist() const;
-
-  /// Whether \p T is computed from the thread's indexes, its iterations, and
-  /// the unknowns of \p Given alone.
-  bool dependsOnlyOn(const Term &T, llvm::ArrayRef<Term> Given = {});
-  /// Whether \p T tells the threads of a block apart, and not the blocks.
-  bool selectsWithinBlock(const Term &T);
+  /// As wide as the instruction.
+  Term term(Reg Id);
+  /// 64 bits wide: what it would be if no sum, product or conversion in it
+  /// wrapped at 32 bits.
+  Term withoutWrapping(Reg Id);
+  /// The tests on the way to \p Block that the launch's inputs decide.
+  Term decidedGuard(BlockId Block);
 
 private:
-  Term leaf(const ValueNode &Node) override;
+  Term translate(Reg Id);
+  std::optional<Term> leaf(const KernelInstruction &Inst);
+  /// Nothing for a phi of more than two ways.
+  std::optional<Term> choose(Reg Phi, Term (ThreadOfLaunch::*Read)(Reg));
 
   LaunchOnArch &Launch;
-  Which Thread;
-  std::vector<Term> ThreadIndex, BlockIndex, Iterations;
+  const KernelCode &Code;
+  Index Thread, Block;
+  std::map<Reg, Term> Translated, Unwrapped;
+  unsigned Depth = 0;
 };
 
 } // namespace rure

@@ -32,6 +32,10 @@ struct NamedInput {
   bool isSizeOfData() const {
     return Kind == InputKind::Extent || Kind == InputKind::Count;
   }
+  /// A size that the program's user chooses, and that nothing unseen bounds. A
+  /// parameter such as "block_size" is part of the launch, and its caller's to
+  /// get right.
+  bool isProblemSize() const;
 };
 
 struct Witness {
@@ -71,6 +75,10 @@ public:
   /// Whether named inputs alone give \p T its value. Others may choose among
   /// such values, as argc does.
   bool determine(const Term &T);
+  /// For one of the solver's unknowns.
+  bool isChoice(unsigned Unknown) const { return Choices.contains(Unknown); }
+  /// The parts of the guard that bear on those unknowns.
+  Term guardOn(llvm::ArrayRef<unsigned> Unknowns);
 
   /// The least value of \p Input that fails, where a smaller one works.
   std::optional<Witness> threshold(const NamedInput &Input,
@@ -91,8 +99,7 @@ private:
   void findSelectors(const Step &At);
   void findBounds(const Step &At);
   bool mentions(const Term &T, const Term &Unknown);
-  /// The parts of the guard that bear on \p Fails.
-  Term guardFor(const Term &Fails);
+  Term guardFor(const Term &Fails) { return guardOn(Terms.unknownsIn(Fails)); }
   /// That each count is at least the product of its tensor's extents, or else
   /// that every tensor is empty.
   Term countsFor(const Term &Fails, bool AreEmpty);

@@ -78,10 +78,24 @@ enum class BlockKnowledge {
   Known
 };
 
+/// For each subject, whether it was proved under every launch.
+struct Proofs {
+  /// The places in the source that access memory.
+  std::map<Location, bool> InBounds;
+  /// The kernels that use shared memory.
+  std::map<Location, bool> FreeOfRaces;
+
+  static void add(std::map<Location, bool> &All, const Location &Subject,
+                  bool IsProved) {
+    All.try_emplace(Subject, true).first->second &= IsProved;
+  }
+};
+
 struct UnitResult {
   std::vector<Draft> Drafts;
   std::vector<ListedLaunch> Launches;
   std::map<Location, BlockKnowledge> Sites;
+  Proofs Proved;
   /// What could not be judged, and why.
   std::vector<Note> Unchecked;
   /// A bug in rure-tidy that kept the unit from being checked, or empty.

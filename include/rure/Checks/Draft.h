@@ -45,7 +45,16 @@ std::optional<std::string> judge(const Goal &Aim, const Trial &Result);
 /// Edits that a check proposes, with what it knows of their effect on this
 /// build. FixSafety decides from that whether they are safe.
 struct Remedy {
-  enum class Kind { Bounds, OptIn, GridConstant, Cast, Guard };
+  enum class Kind {
+    Bounds,
+    OptIn,
+    GridConstant,
+    Cast,
+    Guard,
+    ElementSize,
+    Barrier,
+    TailGuard
+  };
 
   Kind Change = Kind::Bounds;
   /// Where the note goes, and how it starts: "'__launch_bounds__(256)' ...".
@@ -59,9 +68,12 @@ struct Remedy {
   bool RegistersLimitBlock = false;
   /// Without the remedy there is nothing to report.
   bool Required = false;
-  /// Without one, the edits are to host code, and a new scan must lose the
-  /// finding.
+  /// Without one, a new analysis of the edited file must lose the finding.
   std::optional<Goal> Aim;
+
+  bool changesKernelCode() const {
+    return Change == Kind::Barrier || Change == Kind::TailGuard;
+  }
 };
 
 /// What a check may add to a finding that it has reported.

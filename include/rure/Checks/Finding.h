@@ -74,6 +74,9 @@ struct Summary {
   unsigned LaunchesWithKnownBlock = 0;
   /// Of the others, those whose block is computed from named inputs.
   unsigned LaunchesWithBlockFromInputs = 0;
+  /// In the kernels that were run, and those of them that were proved.
+  unsigned Accesses = 0, AccessesInBounds = 0;
+  unsigned KernelsWithSharedMemory = 0, KernelsFreeOfRaces = 0;
 };
 
 } // namespace rure

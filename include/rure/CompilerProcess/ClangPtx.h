@@ -22,14 +22,15 @@ class Module;
 
 namespace rure {
 
-/// Either may be empty.
+/// Any may be empty, but Emitted needs Optimized.
 struct PtxObservers {
   /// Makes a consumer that sees the AST before code is generated from it, also
   /// when it has errors. The AST stays alive while Optimized runs.
   std::function<std::unique_ptr<clang::ASTConsumer>(clang::CompilerInstance &)>
       Ast = nullptr;
-  /// Sees the IR between the optimiser and the backend, with value names and
-  /// debug locations. Not called for a file with errors.
+  /// These see the IR before the optimiser and after it, with value names and
+  /// debug locations. They are not called for a file with errors.
+  std::function<void(llvm::Module &)> Emitted = nullptr;
   std::function<void(llvm::Module &)> Optimized = nullptr;
 };
 

@@ -38,6 +38,17 @@ struct Approximation {
     NodeUpdate,
     NewerAttribute,
     DriverRefusesCall,
+    // What a kernel does is wrong, and may do no harm.
+    WarpInStep,
+    SameValue,
+    Volatile,
+    BarriersPair,
+    EndedThreads,
+    AbsentLane,
+    PartlyUsed,
+    Placement,
+    PageableAccess,
+    FixedAddress,
   };
 
   Kind What = Kind::Parameter;

@@ -4,7 +4,7 @@
 #define RURE_PROGRAM_DEVICEFACTS_H
 
 #include "rure/Program/Kernel.h"
-#include "rure/Program/Value.h"
+#include "rure/Program/KernelCode.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -15,28 +15,6 @@ struct StackVariable {
   std::string Name;
   Location Where;
   uint64_t Bytes = 0;
-};
-
-/// A load or store through an extern __shared__ array.
-struct SharedAccess {
-  std::string Array;
-  Location Where;
-  ValueId Guard = 0;
-  ValueId Offset = 0;
-  unsigned Bytes = 0;
-};
-
-/// The guard is for a launch that is not cooperative, where the barrier traps.
-struct GridBarrier {
-  Location Where;
-  ValueId Guard = 0;
-};
-
-/// The kernel skips threads whose index in the grid reaches a parameter.
-struct IndexLimit {
-  Location Where;
-  unsigned Axis = 0;
-  unsigned Parameter = 0;
 };
 
 /// A 32-bit product of a block index whose result is then made 64 bits wide.
@@ -56,15 +34,33 @@ struct WidenedProduct {
   bool InitialisesVariable = false;
 };
 
-/// A 32-bit offset into memory that multiplies a block's index by a parameter.
-struct StridedOffset {
-  /// Of the product.
+/// A statement of a block in the kernel's own body.
+struct KernelStatement {
+  /// As SourceSite::KernelLine and KernelColumn.
+  std::pair<unsigned, unsigned> Begin, End;
+  Span Before;
+  /// The line break and indentation that start its line.
+  std::string LineStart;
+};
+
+/// "int I = blockIdx.x * blockDim.x + threadIdx.x;"
+struct IndexVariable {
+  std::string Name;
   Location Where;
-  ValueId Guard = 0;
-  /// In elements, before it is widened.
-  ValueId Offset = 0;
-  bool IsSigned = false;
-  unsigned ElementBytes = 0;
+  /// The empty span after its declaration.
+  Span After;
+  std::string LineStart;
+};
+
+/// Where a fix may edit a kernel.
+struct KernelText {
+  /// Each before those inside it. Only for a kernel with shared memory.
+  std::vector<KernelStatement> Statements;
+  std::optional<IndexVariable> GlobalIndex;
+  /// Of its extern __shared__ array, where every instantiation has the same.
+  std::string SharedElement;
+  /// The body holds an #if.
+  bool IsConditional = false;
 };
 
 struct KernelBody {
@@ -72,18 +68,13 @@ struct KernelBody {
   std::string Symbol;
   /// Attributes can differ from the host's view, so fixes read these.
   std::vector<KernelDeclaration> Declarations;
-  std::vector<std::string> ParameterNames;
   std::vector<StackVariable> StackVariables;
   std::vector<WidenedProduct> WidenedProducts;
-
-  ValueGraph Values;
-  std::vector<SharedAccess> SharedAccesses;
-  std::vector<GridBarrier> GridBarriers;
-  std::vector<StridedOffset> StridedOffsets;
-  /// Only on axes where the kernel does not step by the size of the grid.
-  std::vector<IndexLimit> IndexLimits;
-  /// It multiplies blockIdx by blockDim, which is what lets any block do.
-  bool IndexesByBlockSize = false;
+  KernelText Text;
+  /// Nothing if it is too large to read.
+  std::optional<KernelCode> Code;
+  /// Equal for equal code.
+  uint64_t CodeDigest = 0;
 };
 
 struct DeviceFacts {

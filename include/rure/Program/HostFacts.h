@@ -35,6 +35,15 @@ struct GuardSite {
   std::optional<Edit> Include;
 };
 
+/// A count of bytes, as it is written outside any macro's body.
+struct SizeText {
+  Span Whole;
+  /// A factor can follow it without parentheses.
+  bool IsOperand = false;
+  /// For an allocation, what "sizeof" gives the bytes of an element for.
+  std::string Element;
+};
+
 /// A launch as it is written, for all instantiations and callers.
 struct LaunchSite {
   Location Where;
@@ -50,6 +59,10 @@ struct LaunchSite {
   /// The line break and indentation that start the statement's line.
   std::string LineStart;
   std::optional<GuardSite> Guard;
+  std::optional<SizeText> SharedSize;
+  /// The variable that SharedSource was computed from, if that is a static
+  /// local and the kernel is given this one anew on each call.
+  std::string StaleShared;
 };
 
 /// A call on the way to a step.
@@ -93,8 +106,50 @@ struct Step {
   std::vector<ValueId> TestedElsewhere = {};
 };
 
-/// Integers and pointers that a call passes, by position.
-using ArgumentValues = std::vector<std::pair<unsigned, ValueId>>;
+/// The integers that a call passes, and the pointers that a guard may test.
+using ArgumentValues = std::vector<std::pair<ArgumentSlot, ValueId>>;
+
+enum class Allocator {
+  Unknown,
+  /// The runtime's. Managed and pinned memory count, as a GPU reaches them.
+  Device,
+  /// The heap or the stack.
+  Host,
+};
+
+/// A pointer that a call passes, as an offset from where it came from.
+struct PassedPointer {
+  ArgumentSlot Slot;
+  Allocator Into = Allocator::Unknown;
+  /// Equal for the pointers of an entry that start from the same one.
+  unsigned Identity = 0;
+  /// In bytes.
+  ValueId Offset = 0;
+  /// The size of the allocation, and where that is made.
+  std::optional<ValueId> Bytes;
+  Location Where;
+  /// It starts from this parameter of the entry.
+  std::optional<unsigned> FromParameter;
+};
+
+inline std::vector<ValueId>
+passedValues(const ArgumentValues &Arguments,
+             llvm::ArrayRef<PassedPointer> Pointers) {
+  std::vector<ValueId> All;
+  for (const auto &Each : Arguments)
+    All.push_back(Each.second);
+  for (const PassedPointer &Each : Pointers)
+    All.insert(All.end(), {Each.Offset, Each.Bytes.value_or(Each.Offset)});
+  return All;
+}
+
+/// What an element of an array of arguments points to.
+struct ArrayElement {
+  /// An integer counts as signed.
+  ValueType Type = ValueType::Other;
+  /// 0 where that is unknown.
+  uint64_t Bytes = 0;
+};
 
 enum class LaunchForm { Host, GraphNode, Driver, Device };
 
@@ -108,6 +163,9 @@ struct LaunchAttributes {
   ValueId Cooperative = 0;
   /// Each is a Portability.
   ValueId ClusterMode = 0, SharedMode = 0;
+  /// Programmatic stream serialization: the grid may start before the one ahead
+  /// of it has ended.
+  ValueId StartsEarly = 0;
   /// The number of an attribute that rure-tidy does not know.
   ValueId Newer = 0;
 
@@ -117,7 +175,8 @@ struct LaunchAttributes {
     for (Dims *Extents : {&Cluster, &PreferredCluster})
       for (ValueId &Extent : *Extents)
         All.push_back(&Extent);
-    All.insert(All.end(), {&Cooperative, &ClusterMode, &SharedMode, &Newer});
+    All.insert(All.end(),
+               {&Cooperative, &ClusterMode, &SharedMode, &StartsEarly, &Newer});
     return All;
   }
 };
@@ -143,7 +202,11 @@ struct Launch {
   bool StatusRead = true;
   /// The entry's result depends on that status.
   bool StatusReturned = false;
+  /// By the kernel's parameters.
   ArgumentValues Arguments;
+  std::vector<PassedPointer> Pointers;
+  /// Where the launch takes an array of arguments, and all of that is in sight.
+  std::optional<std::vector<ArrayElement>> ArgumentArray;
   /// Those that the grid is computed from.
   std::vector<RoundUp> RoundUps;
   /// Indexes of Entry::AttributeCalls: those that can run before the launch.
@@ -166,6 +229,10 @@ struct Launch {
     for (ValueId *Id : const_cast<Launch *>(this)->configuration())
       All.push_back(*Id);
     return All;
+  }
+  /// The arguments, and the offsets and allocations of the pointers.
+  std::vector<ValueId> passed() const {
+    return passedValues(Arguments, Pointers);
   }
 };
 
@@ -195,6 +262,7 @@ struct OutsideCall {
   Step At;
   std::string Callee;
   ArgumentValues Arguments;
+  std::vector<PassedPointer> Pointers;
 };
 
 /// A function with all that it calls in this file folded in.
@@ -232,6 +300,8 @@ struct HostFacts {
   std::vector<Kernel> Kernels;
   std::vector<ConstantVariable> Constants;
   std::vector<LaunchSite> Sites;
+  /// By PassedPointer::Where.
+  std::map<Location, SizeText> AllocationSizes;
   std::vector<Entry> Entries;
   /// The functions that it gives to other files, and those that it needs from
   /// them; sorted. Libraries with system headers are left out.

@@ -45,10 +45,21 @@ struct ReadOnlyParameter {
   std::vector<Edit> Annotation;
 };
 
-/// As the host passes it, which may be a part of a struct.
-struct KernelArgument {
+enum class ValueType { Signed, Unsigned, Real, Pointer, Other };
+
+struct KernelParameter {
   std::string Name;
-  bool IsSigned = false;
+  ValueType Type = ValueType::Other;
+  uint64_t Bytes = 0;
+};
+
+/// Some bytes of what a call passes.
+struct ArgumentSlot {
+  /// Of a kernel's parameter, or of an argument in the host's IR.
+  unsigned Position = 0;
+  unsigned Offset = 0;
+
+  auto operator<=>(const ArgumentSlot &) const = default;
 };
 
 /// One instantiation. All those of a template have the same Where.
@@ -65,8 +76,10 @@ struct Kernel {
   Location Where;
   std::vector<KernelDeclaration> Declarations;
   std::vector<ReadOnlyParameter> ReadOnlyParameters;
-  /// In the order of Launch::Arguments.
-  std::vector<KernelArgument> Arguments;
+  std::vector<KernelParameter> Parameters;
+  /// What each argument of its stub in the host's IR is a part of. Nothing for
+  /// one that only points to a parameter.
+  std::vector<std::optional<ArgumentSlot>> HostArguments;
 
   bool IsDefined = false;
   /// No other file can name it.

@@ -19,6 +19,8 @@ void printFacts(llvm::raw_ostream &OS, const Unit &File);
 /// "a.cu:4:7"
 std::string briefLocation(const Location &Where);
 
+void printCode(llvm::raw_ostream &OS, const KernelCode &Code);
+
 } // namespace rure
 
 #endif // RURE_PROGRAM_PRINT_H

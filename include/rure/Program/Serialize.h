@@ -16,10 +16,11 @@ RURE_MEMBERS(ValueNode, Kind, Bits, Number, Operands)
 RURE_MEMBERS(KernelDeclaration, Where, BeforeName, HasBounds, MaxThreadsText,
              MinBlocksText)
 RURE_MEMBERS(ReadOnlyParameter, Name, Where, Bytes, Annotation)
-RURE_MEMBERS(KernelArgument, Name, IsSigned)
+RURE_MEMBERS(KernelParameter, Name, Type, Bytes)
+RURE_MEMBERS(ArgumentSlot, Position, Offset)
 RURE_MEMBERS(Kernel, Symbol, Name, ShortName, Identifier, Where, Declarations,
-             ReadOnlyParameters, Arguments, IsDefined, IsInternal, IsSystem,
-             InLibrary, FixedBound, AddressEscapes)
+             ReadOnlyParameters, Parameters, HostArguments, IsDefined,
+             IsInternal, IsSystem, InLibrary, FixedBound, AddressEscapes)
 RURE_MEMBERS(EntryInput, Value, Kind, Identity, Tensor)
 RURE_MEMBERS(Interval, Least, Most)
 RURE_MEMBERS(ValueName, Value, Text, Where, Kind, Stated)
@@ -30,36 +31,53 @@ RURE_MEMBERS(ProjectModel, Functions, Ranges)
 RURE_MEMBERS(GuardSite, Before, LineStart, Grid, Block, SharedBytes, Idiom,
              Include)
 RURE_MEMBERS(ValueSource, Name, Where)
+RURE_MEMBERS(SizeText, Whole, IsOperand, Element)
 RURE_MEMBERS(LaunchSite, Where, Macro, BlockArgument, GridSource, BlockSource,
              SharedSource, BeforeStatement, KernelText, SharedText, LineStart,
-             Guard)
+             Guard, SharedSize, StaleShared)
 RURE_MEMBERS(Caller, Callee, Where)
 RURE_MEMBERS(Approximation, What, Where, Symbols)
 RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn,
              InLibrary, Names, TestedElsewhere)
 RURE_MEMBERS(LaunchAttributes, Cluster, PreferredCluster, Cooperative,
-             ClusterMode, SharedMode, Newer)
+             ClusterMode, SharedMode, StartsEarly, Newer)
+RURE_MEMBERS(PassedPointer, Slot, Into, Identity, Offset, Bytes, Where,
+             FromParameter)
+RURE_MEMBERS(ArrayElement, Type, Bytes)
 RURE_MEMBERS(Launch, At, Site, Form, Kernel, Grid, Block, SharedBytes,
              Attributes, Executes, OnDefaultStream, StatusRead, StatusReturned,
-             Arguments, RoundUps, EarlierAttributeCalls, LatestAttributeCalls)
+             Arguments, Pointers, ArgumentArray, RoundUps,
+             EarlierAttributeCalls, LatestAttributeCalls)
 RURE_MEMBERS(AttributeCall, At, Kernel, Attribute, Value)
-RURE_MEMBERS(OutsideCall, At, Callee, Arguments)
+RURE_MEMBERS(OutsideCall, At, Callee, Arguments, Pointers)
 RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, AttributeCalls, Calls,
              Inputs, Allocations)
 RURE_MEMBERS(ConstantVariable, Name, Where, Bytes)
-RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, Entries, Defines, Needs,
-             ReturnOnAnyDevice, StartUpGates, Determined, AssumedPrivate,
-             Written, UninstantiatedLaunches, VariesByArch, Error, LeftOut)
+RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, AllocationSizes, Entries,
+             Defines, Needs, ReturnOnAnyDevice, StartUpGates, Determined,
+             AssumedPrivate, Written, UninstantiatedLaunches, VariesByArch,
+             Error, LeftOut)
 RURE_MEMBERS(StackVariable, Name, Where, Bytes)
-RURE_MEMBERS(SharedAccess, Array, Where, Guard, Offset, Bytes)
-RURE_MEMBERS(GridBarrier, Where, Guard)
-RURE_MEMBERS(StridedOffset, Where, Guard, Offset, IsSigned, ElementBytes)
-RURE_MEMBERS(IndexLimit, Where, Axis, Parameter)
+RURE_MEMBERS(MemoryObject, In, Name, Bytes, Alignment, Strides, Parameter,
+             Contents)
+RURE_MEMBERS(KernelInstruction, Kind, Bits, Index, Number, Operands, Site,
+             IsPointer, IsVolatile, IsRaw, IsSigned)
+RURE_MEMBERS(SourceSite, File, Line, Column, KernelLine, KernelColumn)
+RURE_MEMBERS(KernelBlock, Begin, Body, End, Predecessors, Successors, Condition,
+             Dominator, Join, Loop)
+RURE_MEMBERS(Recurrence, Phi, Next, Step)
+RURE_MEMBERS(KernelLoop, Header, Parent, Join, HasBarrier, HasWarpOperation,
+             Recurrences, Bound)
+RURE_MEMBERS(Collective, Name, Threads, TakesCount, UsesShared)
+RURE_MEMBERS(KernelCode, Instructions, Blocks, Loops, Objects, Collectives,
+             Sites, Files)
+RURE_MEMBERS(KernelStatement, Begin, End, Before, LineStart)
+RURE_MEMBERS(IndexVariable, Name, Where, After, LineStart)
+RURE_MEMBERS(KernelText, Statements, GlobalIndex, SharedElement, IsConditional)
 RURE_MEMBERS(WidenedProduct, Where, Axis, Type, Factor, Cast, IsGlobalIndex,
              InitialisesVariable)
-RURE_MEMBERS(KernelBody, Symbol, Declarations, ParameterNames, StackVariables,
-             WidenedProducts, Values, SharedAccesses, GridBarriers,
-             StridedOffsets, IndexLimits, IndexesByBlockSize)
+RURE_MEMBERS(KernelBody, Symbol, Declarations, StackVariables, WidenedProducts,
+             Text, Code, CodeDigest)
 RURE_MEMBERS(DeviceFacts, Kernels)
 
 RURE_MEMBERS(Target, Version, Suffix)

@@ -31,16 +31,6 @@ enum class Op {
   DeviceAttribute,
   /// Number is a KernelQuery. The operands are the kernel and the query's own.
   KernelAttribute,
-  /// In device code. Number is the axis.
-  ThreadIndex,
-  BlockIndex,
-  BlockDim,
-  GridDim,
-  /// In device code: any small number, which picks one iteration of the loop
-  /// that Number counts.
-  Iteration,
-  /// In device code: not zero if the launch is cooperative.
-  Cooperative,
   /// Equal to its operand, a constant that the author did not choose for this
   /// use, such as the zero that a variable holds until it is set. A failure
   /// that needs this value is not worth a warning.

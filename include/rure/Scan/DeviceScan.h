@@ -17,13 +17,17 @@ class Module;
 
 namespace rure {
 
-/// \p Optimized is the IR that was made from \p Context, with value names and
-/// debug locations. It is left as it is. \p Instantiated are the kernels that
-/// the compile instantiated, which may be in system headers.
+/// \p Emitted is the IR that was made from \p Context, with value names and
+/// debug locations, before the optimiser. It is left as it is. \p Instantiated
+/// are the kernels that the compile instantiated, which may be in system
+/// headers. Every local array and struct counts as a stack variable.
 DeviceFacts
-scanDevice(clang::ASTContext &Context, llvm::Module &Optimized,
+scanDevice(clang::ASTContext &Context, llvm::Module &Emitted,
            const SourceRoles &Roles,
            llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
+
+/// Drops the stack variables that the optimiser put in registers.
+void keepStackVariables(DeviceFacts &Facts, llvm::Module &Optimized);
 
 } // namespace rure
 

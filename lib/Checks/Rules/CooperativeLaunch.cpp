@@ -1,6 +1,5 @@
 #include "../Check.h"
-
-#include "rure/Analysis/ThreadOfLaunch.h"
+#include "../KernelFaults.h"
 
 using llvm::formatv;
 
@@ -91,23 +90,23 @@ static void checkResidency(LaunchOnArch &Launch, Findings &Out) {
 }
 
 static void checkBarriers(LaunchOnArch &Launch, Findings &Out) {
-  for (const GridBarrier &Barrier : Launch.body()->GridBarriers) {
-    ThreadOfLaunch Thread(Launch);
-    Term Reached = Thread.term(Barrier.Guard).simplified();
-    if (!Launch.Here.canHappen(Thread.inLaunch(Reached)))
-      continue;
-    bool IsCertain = Thread.dependsOnlyOn(Reached) &&
-                     Launch.Here.canHappen(Thread.inLaunch(Reached) &&
-                                           Thread.isSureToExist());
-    Out.fault(Launch, "barrier",
-              {IsCertain ? Certainty::Always : Certainty::Sometimes,
-               FailsOn::SomeDevices, state("barrier", "this way"),
-               "it synchronises the grid, which needs "
-               "cudaLaunchCooperativeKernel",
-               Launch.newerAttributes()})
-        .Notes.push_back({Barrier.Where, "the grid barrier is here"});
+  auto IsGridBarrier = [](const KernelInstruction &Inst) {
+    return Inst.Kind == Opcode::Trap &&
+           TrapKind(Inst.Index) == TrapKind::GridBarrier;
+  };
+  const KernelCode &Code = *Launch.code();
+  if (llvm::none_of(Code.Instructions, IsGridBarrier))
     return;
-  }
+  for (const LaunchFault *Found : faultsOf(Launch, Fault::Kind::Trap))
+    if (IsGridBarrier(Code[Found->First.At]))
+      return noteAt(
+          Out.fault(Launch, "barrier",
+                    {Found->Doubt ? Certainty::Sometimes : Found->How,
+                     FailsOn::SomeDevices, state("barrier", "this way"),
+                     "it synchronises the grid, which needs "
+                     "cudaLaunchCooperativeKernel",
+                     Launch.newerAttributes()}),
+          Launch, Found->First.At, "the grid barrier is here");
 }
 
 /// A cooperative grid must be resident at once, and only it may use a barrier
@@ -118,7 +117,7 @@ static void checkCooperativeLaunch(LaunchOnArch &Launch, Findings &Out) {
   Term IsCooperative = Launch.isCooperative();
   if (Launch.Here.alwaysHolds(IsCooperative))
     checkResidency(Launch, Out);
-  else if (Launch.body() && Launch.Here.alwaysHolds(!IsCooperative))
+  else if (Launch.code() && Launch.Here.alwaysHolds(!IsCooperative))
     checkBarriers(Launch, Out);
 }
 

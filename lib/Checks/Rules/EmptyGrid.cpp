@@ -37,7 +37,7 @@ static void checkEmptyGrid(LaunchOnArch &Launch, Findings &Out) {
         !Launch.inputs().determine(Extent.Value))
       continue;
     for (const NamedInput *Input : Launch.inputs().in(Extent.Value)) {
-      if (!isProblemSize(*Input) ||
+      if (!Input->isProblemSize() ||
           !(Input->isSizeOfData() || *Out.Options[PlainIntegers]))
         continue;
       std::optional<Witness> From =

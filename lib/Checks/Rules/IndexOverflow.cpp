@@ -1,6 +1,7 @@
 #include "../Check.h"
 #include "../RunTimeSizes.h"
 
+#include "rure/Analysis/Indexing.h"
 #include "rure/Analysis/ThreadOfLaunch.h"
 
 using namespace llvm;
@@ -43,7 +44,7 @@ std::optional<Witness> leastWrapping(LaunchOnArch &Launch, Term Wraps,
   if (Own.size() > 2)
     Query.Typical = {Own.size() == 3 ? 1024U : 128U, 32};
   for (const NamedInput *Input : Candidates)
-    if (isProblemSize(*Input) && is_contained(Own, Input))
+    if (Input->isProblemSize() && is_contained(Own, Input))
       if (std::optional<Witness> From = Inputs.threshold(*Input, Query);
           From && Launch.Here.mayBeReached())
         return From;
@@ -58,11 +59,13 @@ Statement wrapsFrom(StringRef Id, std::string Subject, const Witness &From) {
 
 /// A 64-bit count of elements that reaches the kernel as 32 bits.
 bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
-  const std::vector<KernelArgument> &Passed = Launch.Kernel->Source->Arguments;
+  const std::vector<KernelParameter> &Passed =
+      Launch.Kernel->Source->Parameters;
   const ValueGraph &Graph = Launch.Values.Graph;
-  for (auto [Position, Value] : Launch.Facts.Arguments) {
-    if (Position >= Passed.size() || Graph[Value].Bits != 32 ||
-        !Graph.dependsOn(Value, Op::Trunc))
+  for (auto [Slot, Value] : Launch.Facts.Arguments) {
+    if (Slot.Position >= Passed.size() ||
+        Passed[Slot.Position].Type > ValueType::Unsigned ||
+        Graph[Value].Bits != 32 || !Graph.dependsOn(Value, Op::Trunc))
       continue;
     StepInputs &Inputs = Launch.inputs();
     Term Count = Launch.Values.withoutWrapping(Value);
@@ -78,7 +81,8 @@ bool checkArguments(LaunchOnArch &Launch, Findings &Out) {
       return Input->Self.bits() > 32 &&
              is_contained(Inputs.in(Launch.Blocks.Value), Input);
     });
-    const auto &[Name, IsSigned] = Passed[Position];
+    std::string Name = Launch.parameterName(Slot.Position);
+    bool IsSigned = Passed[Slot.Position].Type == ValueType::Signed;
     std::optional<Witness> From =
         leastWrapping(Launch, sgt(Count, largestOf32Bits(IsSigned)), Counts);
     // A larger value got past a test of what was left of it.
@@ -120,16 +124,20 @@ void checkRoundUps(LaunchOnArch &Launch, Findings &Out) {
 
 /// That some thread of the last block computes an offset past 32 bits.
 Term wrapsInLastBlock(LaunchOnArch &Launch, const StridedOffset &Access) {
-  using enum ThreadOfLaunch::Which;
-  Term Either = Launch.Terms.truth(false);
-  for (ThreadOfLaunch::Which Which : {FirstOfLastBlock, Last}) {
-    ThreadOfLaunch Thread(Launch, Which);
-    Term Wraps = sgt(Thread.withoutWrapping(Access.Offset),
-                     largestOf32Bits(Access.IsSigned));
-    for (const Term &Part : Thread.conditions(Access.Guard))
-      if (Launch.inputs().determine(Part))
-        Wraps = Wraps && Part;
-    Either = Either || Wraps;
+  auto LastOf = [](const Quantities &Sizes) {
+    const auto &[X, Y, Z] = Sizes;
+    return ThreadOfLaunch::Index{X.Value - 1, Y.Value - 1, Z.Value - 1};
+  };
+  Term Either = Launch.Terms.truth(false), Zero = Launch.number(0);
+  for (const ThreadOfLaunch::Index &Index :
+       {{Zero, Zero, Zero}, LastOf(Launch.Block)}) {
+    ThreadOfLaunch Thread(Launch, Index, LastOf(Launch.Grid));
+    Term Offset = Thread.withoutWrapping(Access.Offset);
+    // What comes from memory is small beside the product.
+    if (!Launch.inputs().determine(Offset))
+      Offset = Thread.withoutWrapping(Access.Product);
+    Either = Either || (sgt(Offset, largestOf32Bits(Access.IsSigned)) &&
+                        Thread.decidedGuard(Access.Block));
   }
   return Either;
 }
@@ -140,7 +148,7 @@ void checkOffsets(LaunchOnArch &Launch, Findings &Out) {
       Launch.inputs().in(Launch.Blocks.Value);
   if (none_of(OfGrid, promisesLargeSizes))
     return;
-  for (const StridedOffset &Access : Launch.body()->StridedOffsets) {
+  for (const StridedOffset &Access : stridedOffsetsOf(*Launch.code())) {
     std::optional<Witness> From =
         leastWrapping(Launch, wrapsInLastBlock(Launch, Access), OfGrid);
     uint64_t Bytes =
@@ -154,8 +162,9 @@ void checkOffsets(LaunchOnArch &Launch, Findings &Out) {
                      *From),
            formatv("a 32-bit offset wraps at {0} elements, or {1} GiB",
                    rangeText(Access.IsSigned), Bytes >> 30))
-        .Notes.push_back({Access.Where, "this product wraps; widen the index "
-                                        "before it is multiplied"});
+        .Notes.push_back({Launch.code()->locationOf(Access.Product),
+                          "this product wraps; widen the index "
+                          "before it is multiplied"});
     return;
   }
 }
@@ -163,7 +172,7 @@ void checkOffsets(LaunchOnArch &Launch, Findings &Out) {
 void checkLaunch(LaunchOnArch &Launch, Findings &Out) {
   if (!Launch.Kernel || Launch.Blocks.FromConstants.isTrue())
     return;
-  if (Launch.body() && !Launch.body()->StridedOffsets.empty())
+  if (Launch.code())
     checkOffsets(Launch, Out);
   if (!checkArguments(Launch, Out))
     checkRoundUps(Launch, Out);

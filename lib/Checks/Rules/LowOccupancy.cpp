@@ -1,6 +1,8 @@
 #include "../BoundsRemedy.h"
 #include "../Check.h"
 
+#include "rure/Analysis/Indexing.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <cmath>
@@ -78,7 +80,7 @@ bool hasTemplateArgument(llvm::StringRef Name, uint64_t Value) {
 /// Whether the kernel may be written for this block alone. Shared memory may
 /// be a tile with a place for each thread.
 bool isTiedToBlock(LaunchOnArch &Launch, const Point &Now) {
-  if (!Launch.body() || !Launch.body()->IndexesByBlockSize ||
+  if (!Launch.code() || !indexesByBlockSize(*Launch.code()) ||
       Now.Usage.StaticSharedBytes || Now.SharedBytes ||
       Now.Usage.MaxThreads == Now.Threads ||
       Launch.compiled()->Attributes.BlockDims)

@@ -1,15 +1,21 @@
 #include "rure/Scan/DeviceScan.h"
 
 #include "../KernelDecls.h"
+#include "../Models/ModelTable.h"
 #include "../UserCodeVisitor.h"
-#include "KernelCode.h"
+#include "DeviceMarkers.h"
+#include "Flattener.h"
 #include "KernelSource.h"
+#include "KernelText.h"
+#include "Lowering.h"
+#include "rure/Program/Serialize.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -61,9 +67,58 @@ std::vector<StackVariable> leftInMemory(Function &Kernel,
   return Found;
 }
 
+StringMap<Function *> kernelsBySymbol(Module &Code) {
+  StringMap<Function *> Found;
+  for (Function &Each : Code)
+    if (!Each.isDeclaration() &&
+        Each.getCallingConv() == CallingConv::PTX_Kernel)
+      Found[withoutUnitSuffix(Each.getName())] = &Each;
+  return Found;
+}
+
+/// Keeps those of \p All that \p Code calls.
+void takeCollectives(KernelCode &Code, ArrayRef<Collective> All) {
+  for (KernelInstruction &Inst : Code.Instructions)
+    if (Inst.Kind == Opcode::Collective)
+      Code.Collectives.push_back(
+          All[std::exchange(Inst.Index, Code.Collectives.size())]);
+}
+
+uint64_t digestOf(KernelCode &Code) {
+  // The paths would tie the facts to one checkout.
+  std::vector<std::string> Files = std::move(Code.Files);
+  Code.Files.clear();
+  uint64_t Digest = xxh3_64bits(serialize(Code));
+  Code.Files = std::move(Files);
+  return Digest;
+}
+
+/// \p Kernels has the function of each of the bodies of \p Facts.
+void readCode(Module &Emitted, ArrayRef<const Function *> Kernels,
+              const std::map<std::string, Collective> &Members, Locator &Where,
+              DeviceFacts &Facts) {
+  Flattener Flat(Emitted, Kernels);
+  std::vector<Collective> Collectives;
+  for (const auto &[Symbol, Class] : Members)
+    if (Function *Member = Flat.code().getFunction(Symbol)) {
+      markCollective(*Member, Collectives.size());
+      Collectives.push_back(Class);
+    }
+  for (auto [Body, Kernel] : zip_equal(Facts.Kernels, Kernels)) {
+    Function *Whole = Flat.flatten(Kernel->getName());
+    if (!Whole)
+      continue;
+    KernelCode &Code = Body.Code.emplace(lowerKernel(*Whole, Where));
+    takeCollectives(Code, Collectives);
+    Body.CodeDigest = digestOf(Code);
+    if (!Code.usesSharedMemory())
+      Body.Text.Statements.clear();
+  }
+}
+
 } // namespace
 
-DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
+DeviceFacts scanDevice(clang::ASTContext &Context, Module &Emitted,
                        const SourceRoles &Roles,
                        ArrayRef<const clang::FunctionDecl *> Instantiated) {
   Locator Where(Context.getSourceManager(), Context.getLangOpts(), Roles);
@@ -74,40 +129,52 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Optimized,
       Finder.Kernels.insert(Each);
   std::unique_ptr<clang::MangleContext> Mangler(Context.createMangleContext());
   KernelSourceReader Sources(Where);
+  ModelTable Models({});
 
-  StringMap<Function *> Compiled;
-  for (Function &Code : Optimized)
-    if (!Code.isDeclaration())
-      Compiled[withoutUnitSuffix(Code.getName())] = &Code;
-
+  StringMap<Function *> Unread = kernelsBySymbol(Emitted);
+  std::vector<const Function *> Kernels;
+  std::map<std::string, Collective> Collectives;
   DeviceFacts Facts;
   for (const clang::FunctionDecl *Declaration : Finder.Kernels) {
     std::string Symbol = deviceSymbol(*Declaration, *Mangler);
-    Function *Code = Compiled.lookup(Symbol);
-    if (!Compiled.erase(Symbol))
+    Function *Code = Unread.lookup(Symbol);
+    if (!Unread.erase(Symbol) ||
+        Models.has(Declaration, FunctionModel::Role::Dispatches))
       continue;
+    Kernels.push_back(Code);
     KernelBody &Body = Facts.Kernels.emplace_back();
     Body.Symbol = std::move(Symbol);
     Body.Declarations = kernelDeclarations(*Declaration, Where);
+    Body.Text = readKernelText(*Declaration, Where);
     FunctionSource Source = Sources.read(*Declaration);
-    Body.StackVariables = leftInMemory(*Code, Source.Aggregates);
+    Body.StackVariables = std::move(Source.Aggregates);
     Body.WidenedProducts = std::move(Source.Products);
-    readKernelCode(*Code, Where, Body);
+    for (auto &[Member, Class] : Source.Collectives) {
+      std::string Name;
+      raw_string_ostream Mangled(Name);
+      Mangler->mangleName(Member, Mangled);
+      Collectives.emplace(Name, std::move(Class));
+    }
   }
   // The rest are plain functions in system headers, which the user's code may
   // launch.
-  for (auto &[Symbol, Code] : Compiled) {
-    if (Code->getCallingConv() != CallingConv::PTX_Kernel)
-      continue;
-    KernelBody Body;
-    Body.Symbol = Symbol;
-    readKernelCode(*Code, Where, Body);
-    if (!Body.SharedAccesses.empty() || !Body.GridBarriers.empty() ||
-        !Body.IndexLimits.empty() || !Body.StridedOffsets.empty())
-      Facts.Kernels.push_back(std::move(Body));
+  for (auto &[Symbol, Code] : Unread) {
+    Kernels.push_back(Code);
+    Facts.Kernels.emplace_back().Symbol = Symbol;
   }
+  readCode(Emitted, Kernels, Collectives, Where, Facts);
   std::ranges::sort(Facts.Kernels, {}, &KernelBody::Symbol);
   return Facts;
+}
+
+void keepStackVariables(DeviceFacts &Facts, Module &Optimized) {
+  StringMap<Function *> Compiled = kernelsBySymbol(Optimized);
+  erase_if(Facts.Kernels, [&](const KernelBody &Body) {
+    return !Compiled.contains(Body.Symbol);
+  });
+  for (KernelBody &Body : Facts.Kernels)
+    Body.StackVariables =
+        leftInMemory(*Compiled[Body.Symbol], Body.StackVariables);
 }
 
 } // namespace rure

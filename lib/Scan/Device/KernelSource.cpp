@@ -41,16 +41,31 @@ bool addsThreadIndex(const Expr *Sum, const Expr &Product, unsigned Axis) {
          builtinAxis(Right, "threadIdx") == Axis;
 }
 
-/// Whether \p Type is the same in every instantiation of the code that has it.
-bool isFixedType(QualType Type) {
-  while (!isa<BuiltinType>(Type)) {
-    const auto *Alias = dyn_cast<TypedefType>(Type);
-    if (Alias ? Alias->getDecl()->getDeclContext()->isRecord()
-              : !isa<UsingType, PredefinedSugarType>(Type))
-      return false;
-    Type = Type->getLocallyUnqualifiedSingleStepDesugaredType();
-  }
-  return true;
+/// The parameters are BLOCK_DIM_X and so on, or BlockDimX in later versions.
+std::optional<Collective> collectiveOf(const CXXMethodDecl &Member) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(Member.getParent());
+  const auto *Library = dyn_cast_or_null<NamespaceDecl>(
+      Class ? Class->getDeclContext()->getNonTransparentContext() : nullptr);
+  while (Library && Library->isInline())
+    Library = dyn_cast<NamespaceDecl>(Library->getParent());
+  if (!Library || Library->getName() != "cub")
+    return std::nullopt;
+  std::optional<unsigned> Threads;
+  for (auto [Parameter, Given] :
+       llvm::zip(*Class->getSpecializedTemplate()->getTemplateParameters(),
+                 Class->getTemplateArgs().asArray()))
+    if (Parameter->getName().starts_with("BLOCK_DIM_") ||
+        Parameter->getName().starts_with("BlockDim"))
+      Threads = Threads.value_or(1) * Given.getAsIntegral().getZExtValue();
+  if (!Threads)
+    return std::nullopt;
+  bool TakesCount = any_of(Member.parameters(), [](const ParmVarDecl *Each) {
+    return Each->getName().contains("valid");
+  });
+  StringRef Name = Class->getName();
+  return Collective{("cub::" + Name).str(), *Threads, TakesCount,
+                    Name != "BlockLoad" && Name != "BlockStore"};
 }
 
 class BodyReader : public DynamicRecursiveASTVisitor {
@@ -77,6 +92,10 @@ public:
     if (Callee && Callee->getDefinition() &&
         !Where.isSystem(Callee->getLocation()))
       Result.Callees.push_back(Callee->getDefinition());
+    if (const auto *Member = dyn_cast_or_null<CXXMethodDecl>(Callee);
+        Member && Member->isInstance() && !isa<CXXDestructorDecl>(Member))
+      if (std::optional<Collective> Found = collectiveOf(*Member))
+        Result.Collectives.emplace_back(Member, std::move(*Found));
     return true;
   }
 
@@ -142,6 +161,33 @@ private:
 
 } // namespace
 
+bool isFixedType(QualType Type) {
+  while (!isa<BuiltinType>(Type)) {
+    const auto *Alias = dyn_cast<TypedefType>(Type);
+    if (Alias ? Alias->getDecl()->getDeclContext()->isRecord()
+              : !isa<UsingType, PredefinedSugarType>(Type))
+      return false;
+    Type = Type->getLocallyUnqualifiedSingleStepDesugaredType();
+  }
+  return true;
+}
+
+bool isGlobalIndex(const Expr &E) {
+  const auto *Sum = dyn_cast<BinaryOperator>(E.IgnoreParenCasts());
+  return Sum && any_of(Sum->children(), [&](const Stmt *Side) {
+           const auto *Product =
+               dyn_cast<BinaryOperator>(cast<Expr>(Side)->IgnoreParens());
+           if (!Product || Product->getOpcode() != BO_Mul)
+             return false;
+           const Expr *Index = Product->getLHS(), *Extent = Product->getRHS();
+           if (builtinAxis(Extent, "blockIdx"))
+             std::swap(Index, Extent);
+           return builtinAxis(Index, "blockIdx") == 0U &&
+                  builtinAxis(Extent, "blockDim") == 0U &&
+                  addsThreadIndex(Sum, *Product, 0);
+         });
+}
+
 const FunctionSource &
 KernelSourceReader::readOne(const FunctionDecl &Function) {
   auto [Known, IsNew] = Functions.try_emplace(&Function);
@@ -159,6 +205,7 @@ FunctionSource KernelSourceReader::read(const FunctionDecl &Function) {
     const FunctionSource &One = readOne(*Reached[I]);
     llvm::append_range(All.Aggregates, One.Aggregates);
     llvm::append_range(All.Products, One.Products);
+    llvm::append_range(All.Collectives, One.Collectives);
     Reached.insert_range(One.Callees);
   }
   return All;

@@ -15,7 +15,14 @@ struct FunctionSource {
   std::vector<StackVariable> Aggregates;
   std::vector<WidenedProduct> Products;
   std::vector<const clang::FunctionDecl *> Callees;
+  /// The members of CUB's block-wide classes that it calls.
+  std::vector<std::pair<const clang::FunctionDecl *, Collective>> Collectives;
 };
+
+/// Whether \p E is "blockIdx.x * blockDim.x + threadIdx.x", in any order.
+bool isGlobalIndex(const clang::Expr &E);
+/// Whether \p Type is the same in every instantiation of the code that has it.
+bool isFixedType(clang::QualType Type);
 
 class KernelSourceReader {
 public:

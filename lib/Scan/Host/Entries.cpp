@@ -1,6 +1,7 @@
 #include "Entries.h"
 
 #include "Addresses.h"
+#include "Arguments.h"
 #include "DeviceGates.h"
 #include "GraphNodes.h"
 #include "HiddenCallers.h"
@@ -65,7 +66,7 @@ public:
       : Code(Code), File(File), Result(Result), Graph(Result.Values),
         Reader(Code, Graph, File), Order(Reader.blocks(), File.MayChangeState),
         Recovery(Reader, Order, File.Launchers),
-        Names(Code, File.Names, Reader) {}
+        Names(Code, File.Names, Reader), Arguments(Reader) {}
 
   void read() {
     std::optional<Approximation> Called = File.Callbacks.guessAtCallOf(Code);
@@ -90,12 +91,12 @@ public:
                                   Graph.either(Graph.negation(Stops), Returns));
       }
     }
-    CallBase *Arguments = nullptr;
+    CallBase *Passed = nullptr;
     for (CallBase *Call : Order.calls())
       if (asCallOf(Call, marker::Arguments))
-        Arguments = Call;
+        Passed = Call;
       else if (asCallOf(Call, marker::Launch))
-        readLaunch(*Call, std::exchange(Arguments, nullptr));
+        readLaunch(*Call, std::exchange(Passed, nullptr));
       else if (asCallOf(Call, marker::Pointer) &&
                !isa<Constant>(Call->getArgOperand(0)))
         Result.Allocations.push_back(Reader.read(Call->getArgOperand(0)));
@@ -150,28 +151,18 @@ private:
     return Choices;
   }
 
-  /// Of the pointers, only those that a guard may test.
-  ArgumentValues argumentsOf(CallBase &Call) {
-    ArgumentValues Found;
-    for (Use &Passed : Call.args())
-      if (ValueReader::canRead(Passed) &&
-          (Passed->getType()->isIntegerTy() ||
-           isa<ConstantPointerNull>(Passed) || Reader.valueIfRead(Passed)))
-        Found.emplace_back(Passed.getOperandNo(), Reader.read(Passed));
-    return Found;
-  }
-
   void readOutsideCall(CallBase &Call) {
     std::optional<Step> At = File.Where.chain(Call.getDebugLoc());
     if (!At)
       return;
     setGuard(*At, Call, guardOf(Call));
     At->Handling = Recovery.of(Call).What;
-    ArgumentValues Passed = argumentsOf(Call);
-    At->Names =
-        Names.namesAt(Call, to_vector(make_second_range(Passed)), At->Guard);
-    Result.Calls.push_back(
-        {*At, Call.getCalledFunction()->getName().str(), std::move(Passed)});
+    OutsideCall &Found = Result.Calls.emplace_back();
+    Found.At = std::move(*At);
+    Found.Callee = Call.getCalledFunction()->getName();
+    Arguments.read(Call, Found);
+    Found.At.Names = Names.namesAt(
+        Call, passedValues(Found.Arguments, Found.Pointers), Found.At.Guard);
   }
 
   void readAttributeCall(CallBase &Call) {
@@ -210,7 +201,7 @@ private:
     return Extent;
   }
 
-  void readLaunch(CallBase &Call, CallBase *Arguments) {
+  void readLaunch(CallBase &Call, CallBase *Passed) {
     std::optional<Step> At = File.Where.chain(Call.getDebugLoc());
     // A library's function that the program uses, and that was not folded.
     if (!At && Call.getDebugLoc() && !Code.use_empty())
@@ -244,14 +235,19 @@ private:
     Found.LatestAttributeCalls = std::move(Latest);
 
     ValueId Guard = guardOf(Call);
-    if (Arguments)
-      Found.Arguments = argumentsOf(*Arguments);
+    if (Passed && Reader.alwaysPrecedes(Passed->getParent(), Call.getParent()))
+      Arguments.read(*Passed, Found);
+    for (PassedPointer &Each : Found.Pointers) {
+      Each.Offset = Graph.assuming(Guard, Each.Offset);
+      if (Each.Bytes)
+        Each.Bytes = Graph.assuming(Guard, *Each.Bytes);
+    }
     for (ValueId &Id : make_second_range(Found.Arguments))
       Id = Graph.assuming(Guard, Id);
     for (ValueId *Id : Found.configuration())
       *Id = Graph.assuming(Guard, *Id);
     std::vector<ValueId> Used = std::as_const(Found).configuration();
-    append_range(Used, make_second_range(Found.Arguments));
+    append_range(Used, Found.passed());
     Found.At.Names = Names.namesAt(Call, Used, Guard);
     Found.RoundUps = roundUpsOfGrid(Call, Reader);
     // Where a failure ends the loop, each iteration must work.
@@ -259,13 +255,16 @@ private:
     for (const KernelChoice &Choice : kernelsOf(Call)) {
       Found.Kernel = Choice.Kernel;
       setGuard(Found.At, Call, Choice.Guard);
+      Launch Own = Found;
+      if (Choice.Kernel)
+        matchParameters(File.Known.Facts.Kernels[*Choice.Kernel], Own);
       auto [Known, IsNew] = Copies.try_emplace(
           {Call.getDebugLoc().get(), Choice.Kernel, Handling},
           Result.Launches.size());
       if (IsNew || IsJudgedAlone)
-        Result.Launches.push_back(Found);
+        Result.Launches.push_back(std::move(Own));
       else
-        mergeIterations(Result.Launches[Known->second], Found);
+        mergeIterations(Result.Launches[Known->second], Own);
     }
   }
 
@@ -287,6 +286,14 @@ private:
         if (Other == Position)
           Merge(Common.emplace_back(Position, Old).second, New);
     Into.Arguments = std::move(Common);
+    erase_if(Into.Pointers, [&](PassedPointer &Old) {
+      auto New =
+          std::ranges::find(Next.Pointers, Old.Slot, &PassedPointer::Slot);
+      if (New == Next.Pointers.end() || New->Identity != Old.Identity)
+        return true;
+      Merge(Old.Offset, New->Offset);
+      return false;
+    });
     append_range(Into.At.Names, Next.At.Names);
     append_range(Into.At.TestedElsewhere, Next.At.TestedElsewhere);
     Into.Executes = std::max(Into.Executes, Next.Executes);
@@ -319,6 +326,7 @@ private:
   Timeline Order;
   RecoveryReader Recovery;
   NameReader Names;
+  ArgumentReader Arguments;
   /// That the function is called, and no earlier call has ended the program.
   DenseMap<CallBase *, ValueId> Running;
   std::vector<CallBase *> ExternalGates;

@@ -8,12 +8,6 @@ using namespace clang;
 
 namespace rure {
 
-std::string lineStartAfter(StringRef Before) {
-  StringRef Code = Before.rtrim(" \t");
-  size_t Break = Code.ends_with("\r\n") ? 2 : Code.ends_with("\n") ? 1 : 0;
-  return Break ? Before.drop_front(Code.size() - Break).str() : " ";
-}
-
 /// \p Rest follows the '(' of a macro. One that is given a comparison tests a
 /// condition, where CUDA_CHECK is given a status.
 static std::optional<std::string> idiomOf(StringRef Macro, StringRef Rest) {

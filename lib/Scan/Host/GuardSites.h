@@ -38,9 +38,6 @@ private:
   llvm::DenseSet<std::pair<clang::FileID, unsigned>> Jumps;
 };
 
-/// The line break and the indentation at the end of \p Before, or else a space.
-std::string lineStartAfter(llvm::StringRef Before);
-
 } // namespace rure
 
 #endif // RURE_LIB_SCAN_HOST_GUARDSITES_H

@@ -5,6 +5,8 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/Basic/TargetInfo.h"
+#include "clang/CodeGen/CGFunctionInfo.h"
+#include "clang/CodeGen/CodeGenABITypes.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace clang;
@@ -132,6 +134,32 @@ bool HostModule::isTrusted(const llvm::Function &Code) {
   const FunctionModel *Row = modelOf(Code);
   return Row && llvm::is_contained(
                     {Trusted, Opaque, SameShape, Copies, Container}, Row->What);
+}
+
+std::vector<std::optional<ArgumentSlot>>
+HostModule::argumentsOf(const clang::FunctionDecl &Kernel) {
+  const clang::CodeGen::CGFunctionInfo &Convention =
+      clang::CodeGen::arrangeFreeFunctionType(
+          Generator->CGM(), Context.getCanonicalType(Kernel.getType())
+                                .castAs<clang::FunctionProtoType>());
+  std::vector<std::optional<ArgumentSlot>> Slots;
+  for (auto [Index, Parameter] : llvm::enumerate(Convention.arguments())) {
+    const clang::CodeGen::ABIArgInfo &How = Parameter.info;
+    unsigned Position = Index;
+    auto *Parts = How.isDirect() && How.getCanBeFlattened()
+                      ? dyn_cast<llvm::StructType>(How.getCoerceToType())
+                      : nullptr;
+    if (Parts)
+      for (uint64_t Offset :
+           code().getDataLayout().getStructLayout(Parts)->getMemberOffsets())
+        Slots.push_back(ArgumentSlot{Position, unsigned(Offset)});
+    else if (How.isIndirect() && !How.getIndirectByVal())
+      Slots.emplace_back();
+    else if (!How.isIgnore())
+      Slots.push_back(
+          ArgumentSlot{Position, How.isDirect() ? How.getDirectOffset() : 0});
+  }
+  return Slots;
 }
 
 } // namespace rure

@@ -4,6 +4,7 @@
 #define RURE_LIB_SCAN_HOST_HOSTMODULE_H
 
 #include "../Models/ModelTable.h"
+#include "rure/Program/Kernel.h"
 
 #include "clang/AST/Decl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -37,6 +38,9 @@ public:
   const clang::FunctionDecl *declOf(const llvm::Function &Code);
   /// The kernel that \p Code is the host stub of, or null.
   const clang::FunctionDecl *kernelOf(const llvm::Function &Code);
+  /// As Kernel::HostArguments.
+  std::vector<std::optional<ArgumentSlot>>
+  argumentsOf(const clang::FunctionDecl &Kernel);
   /// The C or C++ name of a global function from a system header, else empty.
   llvm::StringRef libraryName(const llvm::Function &Code);
   /// A function of the CUDA runtime or driver, or of a library such as cuBLAS.

@@ -8,26 +8,14 @@ using namespace llvm;
 
 namespace rure {
 
-static bool isSigned(const clang::FunctionDecl &Kernel, StringRef Parameter) {
-  return any_of(Kernel.getMostRecentDecl()->redecls(),
-                [&](const clang::FunctionDecl *Each) {
-                  return any_of(Each->parameters(), [&](const auto *Declared) {
-                    return Declared->getName() == Parameter &&
-                           Declared->getType()->isSignedIntegerType();
-                  });
-                });
-}
-
 void readLinkage(HostModule &Host, Catalog &Known) {
   HostFacts &Facts = Known.Facts;
   for (Function &Code : Host.code()) {
     if (Host.isDispatchLibrary(Code) && !Host.kernelOf(Code)) {
       Code.deleteBody();
     } else if (const clang::FunctionDecl *Declaration = Host.kernelOf(Code)) {
-      Kernel &Used = Facts.Kernels[Known.kernel(*Declaration)];
-      for (const Argument &Parameter : Code.args())
-        Used.Arguments.push_back({Parameter.getName().str(),
-                                  isSigned(*Declaration, Parameter.getName())});
+      unsigned Index = Known.kernel(*Declaration);
+      Facts.Kernels[Index].HostArguments = Host.argumentsOf(*Declaration);
       Code.deleteBody();
     } else if (Host.isExternal(Code)) {
       Facts.Needs.push_back(Code.getName().str());

@@ -1,5 +1,6 @@
 #include "Markers.h"
 
+#include "Arguments.h"
 #include "HostModule.h"
 #include "Reachability.h"
 
@@ -75,8 +76,10 @@ public:
              (Name.contains("Launch") || Name.contains("Graph"));
     });
     for (Function &Launcher : Code)
-      if (Launchers.contains(&Launcher))
+      if (Launchers.contains(&Launcher)) {
         markPointerArguments(Launcher);
+        markArgumentArrays(Launcher, Host);
+      }
     for (Function &Callee : Code) {
       StringRef Name = Host.libraryName(Callee);
       // cuda_runtime.h overloads the C functions with templates that call them.
@@ -171,24 +174,13 @@ private:
   }
 
   void markChevrons(CallBase &Configuration, CallBase &Stub) {
-    IRBuilder<> Builder(&Stub);
-    // A pointer is kept because the kernel may write through it.
-    SmallVector<Value *> Passed;
-    for (Use &Argument : Stub.args())
-      Passed.push_back(Stub.isByValArgument(Argument.getOperandNo())
-                           ? ConstantPointerNull::get(Builder.getPtrTy())
-                           : Argument.get());
-    Builder.CreateCall(
-        Code.getOrInsertFunction(
-            marker::Arguments,
-            FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/true)),
-        Passed);
-
+    markStubArguments(Stub);
     SmallVector<Value *> Arguments(Configuration.args());
     Arguments.push_back(Stub.getCalledOperand());
     callModel(*Code.getFunction("__rure_chevrons"), Arguments, Stub);
     Stub.eraseFromParent();
-    Configuration.replaceAllUsesWith(Builder.getInt32(0));
+    Configuration.replaceAllUsesWith(
+        ConstantInt::get(Configuration.getType(), 0));
     Configuration.eraseFromParent();
   }
 

@@ -13,7 +13,7 @@ llvm::StringRef runtimeModel();
 
 namespace marker {
 inline constexpr llvm::StringLiteral Launch = "__rure_launch";
-/// Stands before a chevron launch, with the arguments of the kernel.
+/// Stands before a launch, with the arguments of the kernel. See Arguments.h.
 inline constexpr llvm::StringLiteral Arguments = "__rure_arguments";
 /// Takes a pointer that a launch may hand to its kernel in an array.
 inline constexpr llvm::StringLiteral Escape = "__rure_escape";

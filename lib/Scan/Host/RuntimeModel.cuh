@@ -13,14 +13,15 @@ extern "C" {
 // The members are those of rure::LaunchAttributes.
 struct __rure_attributes {
   unsigned __x, __y, __z, __preferred_x, __preferred_y, __preferred_z;
-  int __cooperative, __cluster_mode, __shared_mode, __newer;
+  int __cooperative, __cluster_mode, __shared_mode, __starts_early, __newer;
 };
 #define __RURE_ATTRIBUTE_TYPES                                                 \
-  unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, int, int, int, int
+  unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, int, int, int,    \
+      int, int
 #define __RURE_ATTRIBUTES(__a)                                                 \
   __a.__x, __a.__y, __a.__z, __a.__preferred_x, __a.__preferred_y,             \
       __a.__preferred_z, __a.__cooperative, __a.__cluster_mode,                \
-      __a.__shared_mode, __a.__newer
+      __a.__shared_mode, __a.__starts_early, __a.__newer
 
 // These two are numbered as rure::LaunchForm and rure::KernelQuery are.
 enum { __rure_host, __rure_graph_node, __rure_driver };
@@ -63,7 +64,7 @@ __RURE_MODEL int __rure_launch_dims(const void *__k, int __form, dim3 __g,
                                     const void *__node = 0) {
   return __rure_launch(__k, __form, __g.x, __g.y, __g.z, __b.x, __b.y, __b.z,
                        __bytes, __stream, __node, 0, 0, 0, 0, 0, 0,
-                       __cooperative, 0, 0, 0);
+                       __cooperative, 0, 0, 0, 0);
 }
 
 // The arguments of __cudaPushCallConfiguration, then the kernel.
@@ -101,6 +102,7 @@ __RURE_MODEL void __rure_read_attribute(__rure_attributes *__a, int __id,
   __a->__preferred_z = __id == 11 ? __z : __a->__preferred_z;
   __a->__cluster_mode = __id == 17 ? __x : __a->__cluster_mode;
   __a->__shared_mode = __id == 18 ? __x : __a->__shared_mode;
+  __a->__starts_early = __id == 6 ? __x : __a->__starts_early;
   __a->__newer = __id == 15 || __id > 18 ? __id : __a->__newer;
 }
 

@@ -3,6 +3,7 @@
 #include "../KernelDecls.h"
 #include "../UserCodeVisitor.h"
 #include "GuardSites.h"
+#include "SizeTexts.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -102,6 +103,8 @@ public:
   }
 
   bool VisitCallExpr(CallExpr *Call) override {
+    if (std::optional<SizeText> Size = allocationSizeOf(*Call, Where))
+      Known.Facts.AllocationSizes[Where.presumed(Call->getExprLoc())] = *Size;
     std::optional<Configuration> Config = configurationOf(*Call);
     if (!Config || !Enclosing || !Seen.insert(Call).second)
       return true;
@@ -167,6 +170,10 @@ private:
     Site.GridSource = sourceOf(Config.Grid);
     Site.BlockSource = sourceOf(Config.Block);
     Site.SharedSource = sourceOf(Config.Shared);
+    if (Config.Shared) {
+      Site.SharedSize = sizeTextOf(*Config.Shared, Where);
+      Site.StaleShared = staleSourceOf(*Config.Shared, Call);
+    }
     if (isa<CUDAKernelCallExpr>(Call) && WholeStatements.contains(&Call))
       describeStatement(Call, Config, Site);
     return Site;
@@ -204,9 +211,7 @@ private:
             Config.Shared->IgnoreImpCasts()->getType(), Context.IntTy))
       Site.SharedText = "static_cast<int>(" + Site.SharedText + ")";
 
-    Site.LineStart = lineStartAfter(
-        Where.Sources.getBufferData(Where.Sources.getFileID(Call.getBeginLoc()))
-            .take_front(Site.BeforeStatement->Offset));
+    Site.LineStart = Where.lineStart(Call.getBeginLoc());
   }
 
   ArrayRef<SourceLocation> Errors;

@@ -1,0 +1,50 @@
+// What a kernel does under one launch, from runs of some of its blocks.
+//
+// The first runs know only what holds for every input, so their faults are
+// certain. Further runs give the inputs sample values, and a fault of theirs
+// comes with the least inputs for which it was seen.
+
+#ifndef RURE_ANALYSIS_KERNELRUNS_H
+#define RURE_ANALYSIS_KERNELRUNS_H
+
+#include "rure/Analysis/Witness.h"
+#include "rure/Simulation/Simulation.h"
+
+namespace rure {
+
+struct LaunchOnArch;
+
+struct LaunchFault : Fault {
+  Certainty How = Certainty::Always;
+  Scenario In = {};
+  /// As Trace::DynamicSharedUsed.
+  uint64_t DynamicSharedUsed = 0;
+  std::optional<Witness> From = std::nullopt;
+  /// It was seen with every sample.
+  bool IsInEverySample = false;
+};
+
+struct KernelRuns {
+  std::vector<LaunchFault> Faults;
+  /// These two hold for every input and every block. See Trace.
+  llvm::BitVector Unproved;
+  bool IsFreeOfRaces = false;
+  /// Some run was cut short, or left out, for the steps that it would take.
+  bool RanOut = false;
+};
+
+/// Launches repeat across callers and devices.
+struct RunCache {
+  std::map<std::tuple<uint64_t, Scenario, Coordinates>, Trace> Traces;
+  /// The steps of all instantiations of a kernel.
+  std::map<std::pair<Location, Target>, uint64_t> Spent;
+  /// The traces that each of those counts.
+  std::set<std::pair<const uint64_t *, const Trace *>> Charged;
+};
+
+/// The launch must have code.
+KernelRuns runKernel(LaunchOnArch &Launch);
+
+} // namespace rure
+
+#endif // RURE_ANALYSIS_KERNELRUNS_H

@@ -1,0 +1,89 @@
+#include "KernelText.h"
+
+#include "KernelSource.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace rure {
+namespace {
+
+class TextReader : public DynamicRecursiveASTVisitor {
+public:
+  TextReader(Locator &Where, KernelText &Result)
+      : Where(Where), Result(Result) {}
+
+  bool TraverseLambdaExpr(LambdaExpr *) override { return true; }
+
+  bool VisitCompoundStmt(CompoundStmt *Block) override {
+    for (const Stmt *Each : Block->body())
+      if (std::optional<Span> Before = Where.before(Each->getBeginLoc());
+          Before && !isa<SwitchCase, LabelStmt, AttributedStmt>(Each))
+        Result.Statements.push_back(
+            {positionOf(Each->getBeginLoc()),
+             positionOf(
+                 Where.Sources.getExpansionRange(Each->getEndLoc()).getEnd()),
+             *Before, Where.lineStart(Each->getBeginLoc())});
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl *Variable) override {
+    const auto *Array = dyn_cast<IncompleteArrayType>(Variable->getType());
+    if (Variable->hasAttr<CUDASharedAttr>() && Array &&
+        isFixedType(Array->getElementType()))
+      Result.SharedElement = Array->getElementType()
+                                 .getCanonicalType()
+                                 .getUnqualifiedType()
+                                 .getAsString();
+    return true;
+  }
+
+  void findGlobalIndex(const Stmt &Body) {
+    for (const Stmt *Each : Body.children()) {
+      const auto *Declaration = dyn_cast<DeclStmt>(Each);
+      const auto *Variable =
+          Declaration && Declaration->isSingleDecl()
+              ? dyn_cast<VarDecl>(Declaration->getSingleDecl())
+              : nullptr;
+      if (!Variable || !Variable->getInit() ||
+          !isGlobalIndex(*Variable->getInit()) ||
+          !Where.before(Each->getBeginLoc()))
+        continue;
+      if (std::optional<Span> End = Where.token(Each->getEndLoc()))
+        Result.GlobalIndex = {Variable->getNameAsString(),
+                              Where.of(Variable->getLocation()),
+                              {End->File, End->Offset + End->Length},
+                              Where.lineStart(Each->getBeginLoc())};
+      return;
+    }
+  }
+
+private:
+  std::pair<unsigned, unsigned> positionOf(SourceLocation Loc) {
+    Location At = Where.presumed(Loc);
+    return {At.Line, At.Column};
+  }
+
+  Locator &Where;
+  KernelText &Result;
+};
+
+} // namespace
+
+KernelText readKernelText(const FunctionDecl &Kernel, Locator &Where) {
+  static const llvm::Regex Conditional("^[ \t]*#[ \t]*if",
+                                       llvm::Regex::Newline);
+  KernelText Result;
+  TextReader Reader(Where, Result);
+  Reader.TraverseStmt(Kernel.getBody());
+  Reader.findGlobalIndex(*Kernel.getBody());
+  Result.IsConditional =
+      Conditional.match(Where.text(Kernel.getBody()->getSourceRange()));
+  return Result;
+}
+
+} // namespace rure
