@@ -94,8 +94,17 @@ std::vector<LaunchFault> BlockRunner::runEnds(const Scenario &In) {
   for (std::optional<uint32_t> &Extent : Last)
     Extent = Extent.value_or(1) - 1;
   std::vector<LaunchFault> Faults;
-  if (run(In, FirstBlock, Faults) && Last != FirstBlock)
-    run(In, Last, Faults);
+  const Trace *First = run(In, FirstBlock, Faults);
+  const Trace *Final = First ? run(In, Last, Faults) : nullptr;
+  if (!Final || Final->WritesGlobalMemory || !First->WritesGlobalMemory ||
+      none_of(In.Buffers, std::mem_fn(&Buffer::Bytes)))
+    return Faults;
+  // The grid is larger than the work, whose end is in some block between.
+  for (uint32_t Works = 0, Idles = *Last[0]; Works + 1 < Idles;) {
+    Last[0] = Works + (Idles - Works) / 2;
+    const Trace *Between = run(In, Last, Faults);
+    (Between && Between->WritesGlobalMemory ? Works : Idles) = *Last[0];
+  }
   return Faults;
 }
 

@@ -11,7 +11,7 @@ class BlockRunner {
 public:
   explicit BlockRunner(LaunchOnArch &Launch);
 
-  /// The first and the last block, where most faults are.
+  /// The first block and the last that works, where most faults are.
   std::vector<LaunchFault> runEnds(const Scenario &In);
   /// Those two, and what it takes to speak for all the others.
   KernelRuns runForEveryInput(const Scenario &In);

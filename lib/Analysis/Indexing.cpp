@@ -82,7 +82,8 @@ void addOffsets(const KernelCode &Code, Reg Index, StridedOffset Found,
   }
 }
 
-/// "Index < Bound" or "Index <= Bound", if that is what \p Holds means.
+/// "Index < Bound" or "Index <= Bound", if that is what \p Holds means. Both
+/// count as the first, since the second is often a slip.
 std::optional<IndexLimit> limitIn(const KernelCode &Code, Reg Test, bool Holds,
                                   unsigned Axis) {
   const KernelInstruction &Compare = Code[Test];
@@ -90,7 +91,7 @@ std::optional<IndexLimit> limitIn(const KernelCode &Code, Reg Test, bool Holds,
     return std::nullopt;
   bool IsInclusive = Holds == bool(Compare.Number);
   IndexLimit Found{Test, Compare.Operands[IsInclusive],
-                   Compare.Operands[!IsInclusive], IsInclusive};
+                   Compare.Operands[!IsInclusive]};
   auto IsComputed = [](const KernelInstruction &Inst) {
     return Inst.Kind == Opcode::Arithmetic;
   };

@@ -71,13 +71,18 @@ public:
       if (std::optional<std::vector<LaunchFault>> Faults = run(Each))
         Runs.push_back({std::move(Each), std::move(*Faults)});
     std::set<Cause> Judged;
+    const std::vector<MemoryObject> &Objects = Launch.code()->Objects;
     for (const SampleRun &Each : Runs)
       for (const LaunchFault &Found : Each.Faults) {
         if (findCause(Known, Found.cause()) ||
             !Judged.insert(Found.cause()).second)
           continue;
         Spread Seen(Runs, Found.cause());
-        if (Seen.isWorthReporting(Found.What) && Launch.Here.mayBeReached())
+        // What the host puts in a table is the host's to keep within it.
+        bool IsInTable = Found.Object && Found.Object < Objects.size() &&
+                         Objects[*Found.Object].In == Space::Global;
+        if ((!IsInTable || Seen.IsEverywhere) &&
+            Seen.isWorthReporting(Found.What) && Launch.Here.mayBeReached())
           if (std::optional<LaunchFault> Least =
                   lowest(Each.Values, Found, Seen.IsEverywhere))
             Known.push_back(std::move(*Least));

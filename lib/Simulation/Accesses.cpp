@@ -136,8 +136,10 @@ void Machine::store(Reg Id, Object *Target, const Datum &Address,
     HasStoredAddress = true;
   if (!Target) {
     if (Address.Object != AnyObject &&
-        Objects[Address.Object].In == Space::Global)
+        Objects[Address.Object].In == Space::Global) {
+      Result.WritesGlobalMemory = true;
       use(Value, Id);
+    }
     return;
   }
   if (Sweep || How == Use::Atomic) {

@@ -4,6 +4,7 @@
 #include "Machine.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 
@@ -95,6 +96,24 @@ void Machine::checkDivergence(ArrayRef<Thread *> Waiting) {
   }
 }
 
+/// A stride loop does, and a tree whose idle threads return does not.
+static bool testsOwnCounter(const KernelCode &Code, const KernelBlock &Exit) {
+  const KernelBlock &Header = Code.Blocks[Code.Loops[*Exit.Loop].Header];
+  SmallSetVector<Reg, 16> Tested;
+  Tested.insert(Exit.Condition);
+  for (size_t I = 0; I != Tested.size(); ++I) {
+    const KernelInstruction &Inst = Code[Tested[I]];
+    if (Inst.Kind != Opcode::Phi)
+      Tested.insert_range(Inst.Operands);
+    else if (Tested[I] >= Header.Begin && Tested[I] < Header.Body &&
+             any_of(
+                 Inst.Operands,
+                 [&](Reg Start) { return Start < Header.Begin; }))
+      return true;
+  }
+  return false;
+}
+
 /// A thread that returns early counts as arrived, and is no fault.
 void Machine::checkEndedThreads(Thread &Waiting) {
   for (const Thread &Each : Threads) {
@@ -102,10 +121,12 @@ void Machine::checkEndedThreads(Thread &Waiting) {
       continue;
     Fault Found{.First = eventOf(Waiting, Waiting.WaitsAt),
                 .Doubt = Approximation::Kind::EndedThreads};
-    if (Each.EndedLoop && Code.isInLoop(Waiting.Block, *Each.EndedLoop)) {
+    if (const KernelBlock *Exit =
+            Each.LeftLoopAt ? &Code.Blocks[*Each.LeftLoopAt] : nullptr;
+        Exit && Code.isInLoop(Waiting.Block, *Exit->Loop) &&
+        testsOwnCounter(Code, *Exit)) {
       Found.What = Fault::Kind::EndsLoopEarly;
-      Found.Second = {Code.Blocks[Code.Loops[*Each.EndedLoop].Header].Condition,
-                      Each.Rank, Each.Loops[*Each.EndedLoop].Iteration};
+      Found.Second = {Exit->Condition, Each.Rank};
       return report(Found);
     }
     if (Each.LastWrite &&

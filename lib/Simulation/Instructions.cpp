@@ -218,9 +218,8 @@ void Machine::jump(BlockId To) {
       at(Next.Begin + Index) = Value;
   }
   if (From.Loop && Code.Loops[*From.Loop].HasBarrier &&
-      Code.Loops[*From.Loop].Header == Self->Block &&
       !Code.isInLoop(To, *From.Loop))
-    Self->EndedLoop = From.Loop;
+    Self->LeftLoopAt = Self->Block;
   bool GoesBack = To <= Self->Block;
   Self->Block = To;
   Self->Next = Next.Body;

@@ -44,10 +44,10 @@ struct Thread {
   std::vector<Contents> Locals;
   uint64_t Steps = 0;
   unsigned Rounds = 0;
-  /// Since the last barrier: its latest write, and the loop with barriers whose
-  /// test it has failed.
+  /// Since the last barrier: its latest write, and the block from which it left
+  /// a loop with barriers.
   std::optional<Event> LastWrite;
-  std::optional<unsigned> EndedLoop;
+  std::optional<BlockId> LeftLoopAt;
 
   unsigned warp() const { return Rank / WarpLanes; }
   unsigned lane() const { return Rank % WarpLanes; }

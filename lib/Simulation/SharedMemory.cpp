@@ -122,7 +122,7 @@ void Machine::endInterval() {
       Each.Values.forget();
   for (Thread &Each : Threads) {
     Each.LastWrite.reset();
-    Each.EndedLoop.reset();
+    Each.LeftLoopAt.reset();
   }
   Order.syncBlock();
   ++Interval;

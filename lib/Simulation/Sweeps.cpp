@@ -76,7 +76,7 @@ void Machine::sweep(std::optional<BlockId> Join, bool FromStart,
   if (!Join || SweptIn[*Join] != Sweeps) {
     Self->State = Status::Ended;
     Self->LastWrite.reset();
-    Self->EndedLoop.reset();
+    Self->LeftLoopAt.reset();
     // It may meet the others at their barriers, or not.
     if (Done.MetBarrier)
       separateThreads();

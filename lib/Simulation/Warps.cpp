@@ -70,8 +70,8 @@ Datum Machine::resultFor(MutableArrayRef<Thread> Warp, uint32_t Group,
     return Value;
   }
   Value = Warp[Source].Operands[1];
-  // Lanes that add in different orders may end with one value.
-  Value.IsVague = !Value.IsKnown;
+  // In a butterfly the lanes add in different orders, and end with one value.
+  Value.IsVague |= !Value.IsKnown && Which == WarpOperation::ShuffleXor;
   return Value;
 }
 

@@ -38,8 +38,6 @@ std::vector<StridedOffset> stridedOffsetsOf(const KernelCode &Code);
 /// one axis, is below a bound that it has from a parameter.
 struct IndexLimit {
   Reg Test = 0, Index = 0, Bound = 0;
-  /// The index may equal the bound.
-  bool IsInclusive = false;
   unsigned Parameter = 0;
   /// Of a write behind the test.
   BlockId Block = 0;

@@ -133,6 +133,7 @@ struct Trace {
   bool RanOut = false;
   /// Some thread made a choice on an unknown value.
   bool HasUnknownBranch = false;
+  bool WritesGlobalMemory = false;
   uint64_t Steps = 0;
 };
 

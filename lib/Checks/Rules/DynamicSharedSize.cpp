@@ -24,7 +24,8 @@ static void reportOverrun(LaunchOnArch &Launch, LaunchFault Found,
   uint64_t Given = *Found.In.SharedBytes;
   bool CountsElements =
       Found.Bytes != 1 && Found.DynamicSharedUsed == Given * Found.Bytes;
-  std::string Detail = formatv("the launch gives {0} bytes", Given);
+  std::string Detail =
+      formatv("the launch gives {0} byte{1}", Given, Given == 1 ? "" : "s");
   if (Found.In.threads() && Found.Offset >= 0)
     Detail += formatv(", and it uses {0}", Found.DynamicSharedUsed);
   if (CountsElements)

@@ -16,8 +16,7 @@ struct Shortfall {
         Step((firstThreadOf(Launch, Axis, 1).withoutWrapping(Limit.Index) -
               Covered)
                  .simplified()),
-        Size(resized(Next.term(Limit.Bound), 64) + Limit.IsInclusive),
-        Rest(Size - Covered),
+        Size(resized(Next.term(Limit.Bound), 64)), Rest(Size - Covered),
         Ordinary(Launch.Here.ordinaryInputs(Rest) && slt(Size, 1 << 30) &&
                  sgt(Step, 0) && sle(Step, 1 << 16)),
         Happens(Ordinary && sgt(Launch.Grid[Axis].Value, 0) && sgt(Rest, 0)) {}
@@ -91,9 +90,18 @@ void checkRoundedDown(LaunchOnArch &Launch, const IndexLimit &Limit,
   noteSource(Found, "the grid", Launch.Site.GridSource);
 }
 
+/// Such a launch may be given the size of the whole.
+bool takesPartOfData(LaunchOnArch &Launch) {
+  return any_of(Launch.Facts.Pointers, [&](const PassedPointer &Each) {
+    return constantOf(Launch.Values.term(Each.Offset)) != 0U;
+  });
+}
+
 /// A grid that is clamped, or counted in other blocks or along another axis.
 void checkTooSmall(LaunchOnArch &Launch, const IndexLimit &Limit, unsigned Axis,
                    Shortfall &Lost, Findings &Out) {
+  // Code that takes a few elements at a time leaves odd sizes to its caller.
+  constexpr unsigned WidestVector = 16;
   StepInputs &Inputs = Launch.inputs();
   Term Happens = Lost.Happens && Lost.Next.decidedGuard(Limit.Block);
   std::vector<const NamedInput *> OfGrid = Inputs.in(Launch.Blocks.Value);
@@ -105,13 +113,18 @@ void checkTooSmall(LaunchOnArch &Launch, const IndexLimit &Limit, unsigned Axis,
               }) ||
       !all_of(OfGrid, std::mem_fn(&NamedInput::isProblemSize)) ||
       (Lost.Size.simplified().isNumber() && !OfGrid.empty()) ||
-      !Launch.Here.canHappen(Happens) || tailIsLaunched(Launch, Lost))
+      !Launch.Here.canHappen(Happens && (sge(Lost.Rest, Lost.Step) ||
+                                         sge(Lost.Rest, WidestVector))) ||
+      takesPartOfData(Launch) || tailIsLaunched(Launch, Lost))
     return;
   std::optional<Witness> From = Inputs.example(Happens);
-  if (!From && !Inputs.in(Happens).empty())
+  Assignment Chosen;
+  if (!From && (!Inputs.in(Happens).empty() ||
+                Launch.Here.findCase(Happens, Chosen) != Answer::Yes))
     return;
   auto ValueOf = [&](const Term &T) {
-    return From ? Inputs.valueOf(T, *From) : constantOf(T).value_or(0);
+    return From ? Inputs.valueOf(T, *From)
+                : constantOf(substitute(T, Chosen)).value_or(0);
   };
   if (ValueOf(Lost.Size) <= ValueOf(Lost.Covered))
     return;
@@ -119,10 +132,9 @@ void checkTooSmall(LaunchOnArch &Launch, const IndexLimit &Limit, unsigned Axis,
       Launch, axisName(Axis),
       state("too-small", "the grid of {0} is too small in {1}", Launch.Kernel,
             axisName(Axis)),
-      formatv("{0}its {1} blocks cover {2} of the {3} that '{4}' asks for",
-              From ? From->text() + ", " : "", ValueOf(Launch.Grid[Axis].Value),
-              ValueOf(Lost.Covered), ValueOf(Lost.Size),
-              Launch.parameterName(Limit.Parameter)));
+      formatv("{0}it covers {1} of the {2} that '{3}' asks for",
+              From ? From->text() + ", " : "", ValueOf(Lost.Covered),
+              ValueOf(Lost.Size), Launch.parameterName(Limit.Parameter)));
   noteLimit(Launch, Limit, Found);
   noteSource(Found, "the grid", Launch.Site.GridSource);
 }

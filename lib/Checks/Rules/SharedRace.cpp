@@ -85,9 +85,10 @@ static void checkSharedRace(LaunchOnArch &Launch, Findings &Out) {
     DraftDetails &Draft = reportFault(
         Launch, Out, *Found,
         {"race " + Name,
-         {"races", "may race"},
-         Found->What == Race ? state("race", "on '{0}'", Name)
-                             : state("in-warp", "on '{0}' within a warp", Name),
+         {"has", "may have"},
+         Found->What == Race
+             ? state("race", "a race in '{0}'", Name)
+             : state("in-warp", "a race in '{0}' within a warp", Name),
          formatv("{0} writes {1} here and {2} {3} it, with no {4} between them",
                  threadText(*Found, Found->First), placeText(Launch, *Found),
                  threadText(*Found, *Found->Second, /*WithBlock=*/false),

@@ -25,8 +25,7 @@ bool variesByThread(const KernelInstruction &Made) {
 }
 
 bool needsSite(const KernelInstruction &Made) {
-  return Made.Kind >= Opcode::Load || Made.is(Op::Mul) || Made.is(Op::ULess) ||
-         Made.is(Op::SLess);
+  return Made.Kind >= Opcode::Load || Made.is(Op::Mul) || Made.Bits == 1;
 }
 
 bool isDynamicShared(const Value &Variable) {

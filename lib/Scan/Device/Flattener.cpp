@@ -8,6 +8,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -70,6 +71,19 @@ void keepConstantOverruns(Function &Code) {
     Index = IRBuilder<>(Element).CreateIntrinsic(
         Intrinsic::ssa_copy, {Index->getType()}, {Index.get()});
   }
+}
+
+/// A struct that a function returns is taken apart again by its caller.
+void forwardMembers(Function &Code) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &Inst : instructions(Code))
+    if (auto *Part = dyn_cast<ExtractValueInst>(&Inst))
+      if (Value *Member = FindInsertedValue(Part->getAggregateOperand(),
+                                            Part->getIndices())) {
+        Part->replaceAllUsesWith(Member);
+        Dead.push_back(Part);
+      }
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
 }
 
 } // namespace
@@ -143,6 +157,7 @@ bool Flattener::inlineCalls(Function &Code) {
       Inst.eraseFromParent();
   keepConstantOverruns(Code);
   run(Scalars, Code);
+  forwardMembers(Code);
   if (Code.size() > 1)
     run(Cleanup, Code);
   Visited[&Code] = Progress::Flat;

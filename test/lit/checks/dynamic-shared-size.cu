@@ -40,7 +40,8 @@ void run(float *Data, int *Where, int Threads, int Bytes) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'each' may go past{{.*}}[rure-dynamic-shared-size]
   each<<<1, Threads, Threads * sizeof(float)>>>(Data);
   each<<<1, Threads, Threads>>>(Data);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}}too few bytes for its block [rure-dynamic-shared-size]
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}}the launch gives 1 byte, and it uses 4; {{.*}}[rure-dynamic-shared-size]
+  // CHECK: note: it happens for each input that was tried, as when 'Threads' is 1
   each<<<1, Threads, Bytes>>>(Data);
 
   perWarp<<<1, 1024, 32 * sizeof(float)>>>(Data);
@@ -49,4 +50,11 @@ void run(float *Data, int *Where, int Threads, int Bytes) {
   firstFew<<<1, 1024, 64 * sizeof(float)>>>(Data, 512);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: 'firstFew' goes past{{.*}}it uses 2048 [rure-dynamic-shared-size]
   gather<<<1, 1024, 16>>>(Data, Where);
+}
+
+void kept(float *Data, int Count) {
+  static size_t Bytes = Count * sizeof(float);
+  firstFew<<<1, 1024, Bytes>>>(Data, Count);
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: 'firstFew' keeps the dynamic shared memory of the first call
+  // CHECK: note: 'Bytes' is static
 }

@@ -41,3 +41,26 @@ void tailApart(float *Data, int Count) {
   if (int Tail = Count % 256)
     clear<<<1, Tail>>>(Data + Count - Tail, Tail);
 }
+
+void clamped(float *Data, int Count) {
+  clear<<<min((Count + 255) / 256, 100), 256>>>(Data, Count);
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: the grid of 'clear' is too small in x on sm_80: once 'Count' is 25601 or more, it covers 25600 of the 25601 that 'Count' asks for
+  strides<<<min((Count + 255) / 256, 100), 256>>>(Data, Count);
+}
+
+static __global__ void plane(float *Data, int Width, int Height) {
+  int X = blockIdx.x * 16 + threadIdx.x, Y = blockIdx.y * 16 + threadIdx.y;
+  if (X >= Width || Y >= Height)
+    return;
+  Data[Y * Width + X] = 0;
+}
+
+void swapped(float *Data) {
+  plane<<<dim3(4, 8), dim3(16, 16)>>>(Data, 128, 64);
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: the grid of 'plane' is too small in x on sm_80: it covers 64 of the 128 that 'Width' asks for
+  plane<<<dim3(8, 4), dim3(16, 16)>>>(Data, 128, 64);
+}
+
+void callersGrid(float *Data, int Count, int Parts) {
+  clear<<<Parts, 256>>>(Data, Count);
+}
