@@ -20,6 +20,9 @@ static ArrayRef<uint64_t> candidatesFor(Sample::Kind What) {
   return Round;
 }
 
+/// For a total that is divided by other inputs, so that a few parts remain.
+static constexpr uint64_t Totals[] = {1 << 22, 1 << 16, 1 << 12, 1 << 10};
+
 static Term starts(LaunchOnArch &Launch) {
   const CompiledKernel *Compiled = Launch.compiled();
   unsigned Most =
@@ -58,9 +61,25 @@ Sampler::Sampler(LaunchOnArch &Launch)
   for (unsigned Index : Unknowns)
     if (Launch.inputs().isChoice(Index))
       Choices.push_back(Launch.Terms[Index].Self);
+  findDividends(Ids);
   if (!Used.empty())
     Allowed =
         (Allowed && Launch.inputs().guardOn(to_vector(Unknowns))).simplified();
+}
+
+void Sampler::findDividends(ArrayRef<ValueId> Ids) {
+  const ValueGraph &Graph = Launch.Values.Graph;
+  auto InputsOf = [&](ValueId Id) {
+    return Launch.inputs().in(Launch.Values.term(Id));
+  };
+  for (ValueId Id : Graph.slice(Ids))
+    if (const ValueNode &Node = Graph[Id];
+        (Node.Kind == Op::UDiv || Node.Kind == Op::SDiv) &&
+        !Graph.constantAt(Node.Operands[1]))
+      if (std::vector<const NamedInput *> Above = InputsOf(Node.Operands[0]),
+          Below = InputsOf(Node.Operands[1]);
+          Above.size() == 1 && !Below.empty() && !is_contained(Below, Above[0]))
+        Dividends.push_back(Above[0]);
 }
 
 bool Sampler::isPossible(const Term &Condition) {
@@ -117,6 +136,8 @@ std::optional<Sample> Sampler::choose(Term Rest, Sample::Kind What,
       std::optional<uint64_t> Value =
           Input->Self.bits() <= 8
               ? Pin(Input->Self, {What == Sample::Kind::Ragged, 0, 1})
+          : What == Sample::Kind::Round && is_contained(Dividends, Input)
+              ? Pin(Input->Self, Totals)
               : Pin(Input->Self, candidatesFor(What));
       if (!Value)
         return std::nullopt;

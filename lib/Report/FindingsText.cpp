@@ -52,7 +52,9 @@ private:
     std::vector<clang::FixItHint> Hints;
     for (const Edit &Change : Edits) {
       clang::SourceLocation Start = Files.locate(Change);
-      if (Start.isValid())
+      // clang would number the snippet from an #include far above it.
+      if (Start.isValid() &&
+          Files.Sources.getSpellingLineNumber(Start) >= What.Where.Line)
         Hints.push_back(clang::FixItHint::CreateReplacement(
             clang::CharSourceRange::getCharRange(
                 Start, Start.getLocWithOffset(Change.Length)),

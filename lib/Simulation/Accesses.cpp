@@ -96,10 +96,10 @@ void Machine::blur(ObjectId Id, Use How) {
     return;
   MayRace = true;
   Target.MayBeReadAnywhere |= How != Use::Write;
-  if (How != Use::Read) {
+  if (How == Use::Write)
     Target.FirstBlurredIn = std::min(Target.FirstBlurredIn, Interval);
+  if (How != Use::Read)
     Target.LastBlurredIn = Interval;
-  }
 }
 
 void Machine::blurShared(Use How) {
@@ -185,8 +185,12 @@ void Machine::copy(Reg Id) {
 }
 
 void Machine::clobber(const KernelInstruction &Inst) {
-  // An atomic access both reads and writes.
-  Use How = Inst.Index & MayWrite ? Use::Atomic : Use::Read;
+  clobber(Inst, Use::Read);
+  if (Inst.Index & MayWrite)
+    clobber(Inst, Use::Write);
+}
+
+void Machine::clobber(const KernelInstruction &Inst, Use How) {
   bool NamesObject = false;
   for (Reg Operand : Inst.Operands) {
     ObjectId Id = at(Operand).Object;

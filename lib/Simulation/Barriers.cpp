@@ -37,7 +37,7 @@ void Machine::wait(Reg Id, Status Until) {
 
 void Machine::separateThreads() {
   IsAlone = true;
-  blurShared(Use::Atomic);
+  blurShared(Use::Write);
 }
 
 /// A barrier with a count of threads. It is taken to order the whole block,
@@ -129,11 +129,16 @@ void Machine::checkEndedThreads(Thread &Waiting) {
       Found.Second = {Exit->Condition, Each.Rank};
       return report(Found);
     }
-    if (Each.LastWrite &&
-        Code.postDominates(Code.blockOf(Each.LastWrite->At), Waiting.Block) &&
-        Each.LastWrite->At > Waiting.WaitsAt) {
-      Found.What = Fault::Kind::PassesBarrier;
+    auto IsPast = [&](BlockId Block) {
+      return !Code.dominates(Block, Waiting.Block) &&
+             Code.postDominates(Block, Waiting.Block);
+    };
+    if (Each.LastWrite && IsPast(Code.blockOf(Each.LastWrite->At)))
       Found.Second = Each.LastWrite;
+    else if (Each.LastBranch && IsPast(*Each.LastBranch))
+      Found.Second = {Code.Blocks[*Each.LastBranch].Condition, Each.Rank};
+    if (Found.Second) {
+      Found.What = Fault::Kind::PassesBarrier;
       return report(Found);
     }
   }

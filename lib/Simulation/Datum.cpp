@@ -97,6 +97,9 @@ Datum computeInPart(Op Kind, unsigned From, const Datum &A, const Datum &B,
   Datum Result = mix(A, B, unsigned(Kind));
   if (isComparison(Kind) || (Kind == Op::Sub && A.Object == B.Object))
     Result.Object = NoObject;
+  // Which of the bits were never set is not followed.
+  if ((Kind >= Op::Shl && Kind <= Op::Or) || Kind == Op::Trunc)
+    Result.Undefined = 0;
   return Result;
 }
 

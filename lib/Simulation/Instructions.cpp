@@ -172,6 +172,9 @@ void Machine::execute(Reg Id) {
     Use How = Inst.Kind == Opcode::Store ? Use::Write : Use::Atomic;
     store(Id, resolve(Id, Address, Inst.Number, Inst.Index, How), Address,
           Inst.Number, at(Inst.Operands.back()), How);
+    // An update of what nothing set leaves it undefined, unlike an exchange.
+    if (How == Use::Atomic && Inst.IsRaw)
+      blur(Address.Object, Use::Write);
     at(Id) = {};
     return;
   }
@@ -220,6 +223,8 @@ void Machine::jump(BlockId To) {
   if (From.Loop && Code.Loops[*From.Loop].HasBarrier &&
       !Code.isInLoop(To, *From.Loop))
     Self->LeftLoopAt = Self->Block;
+  if (From.Successors.size() == 2)
+    Self->LastBranch = Self->Block;
   bool GoesBack = To <= Self->Block;
   Self->Block = To;
   Self->Next = Next.Body;

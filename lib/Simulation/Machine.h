@@ -44,10 +44,15 @@ struct Thread {
   std::vector<Contents> Locals;
   uint64_t Steps = 0;
   unsigned Rounds = 0;
-  /// Since the last barrier: its latest write, and the block from which it left
-  /// a loop with barriers.
+  /// Since the last barrier: its latest write and branch, and the block from
+  /// which it left a loop with barriers.
   std::optional<Event> LastWrite;
-  std::optional<BlockId> LeftLoopAt;
+  std::optional<BlockId> LastBranch, LeftLoopAt;
+
+  void forgetPath() {
+    LastWrite.reset();
+    LastBranch = LeftLoopAt = std::nullopt;
+  }
 
   unsigned warp() const { return Rank / WarpLanes; }
   unsigned lane() const { return Rank % WarpLanes; }
@@ -124,6 +129,7 @@ private:
              Datum Value, Use How);
   void copy(Reg Id);
   void clobber(const KernelInstruction &Inst);
+  void clobber(const KernelInstruction &Inst, Use How);
   /// An access at an unknown place in it.
   void blur(ObjectId Id, Use How);
   void blurShared(Use How);

@@ -95,7 +95,8 @@ void Machine::storeShared(Reg Id, Object &Target, const Datum &Address,
   bool IsBlurred = Target.LastBlurredIn == Interval;
   for (auto [Index, Cell] : enumerate(cellsOf(Target, Address.Bits, Bytes))) {
     MayRace |= Cell.mayRace(Self->Rank, How, Order);
-    Cell.WrittenIn = std::min(Cell.WrittenIn, Interval);
+    if (How == Use::Write)
+      Cell.WrittenIn = std::min(Cell.WrittenIn, Interval);
     if (Sweep) {
       Cell.WasRead = true;
       continue;
@@ -120,10 +121,8 @@ void Machine::endInterval() {
   for (Object &Each : Objects)
     if (Each.LastBlurredIn == Interval)
       Each.Values.forget();
-  for (Thread &Each : Threads) {
-    Each.LastWrite.reset();
-    Each.LeftLoopAt.reset();
-  }
+  for (Thread &Each : Threads)
+    Each.forgetPath();
   Order.syncBlock();
   ++Interval;
   StepsAtBarrier = Result.Steps;

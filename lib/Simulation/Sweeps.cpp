@@ -75,8 +75,7 @@ void Machine::sweep(std::optional<BlockId> Join, bool FromStart,
     LostWarps[Self->warp()] = true;
   if (!Join || SweptIn[*Join] != Sweeps) {
     Self->State = Status::Ended;
-    Self->LastWrite.reset();
-    Self->LeftLoopAt.reset();
+    Self->forgetPath();
     // It may meet the others at their barriers, or not.
     if (Done.MetBarrier)
       separateThreads();

@@ -40,6 +40,7 @@ public:
                                llvm::ArrayRef<uint64_t> Wanted);
 
 private:
+  void findDividends(llvm::ArrayRef<ValueId> Ids);
   bool isPossible(const Term &Condition);
   /// Takes the value out of \p Rest, which is what remains to be satisfied.
   std::optional<uint64_t> pin(Term &Rest, const Term &Unknown,
@@ -50,6 +51,7 @@ private:
 
   LaunchOnArch &Launch;
   std::vector<Term> Used, Choices;
+  std::vector<const NamedInput *> Dividends;
   Term Allowed;
   /// In Z3's steps.
   unsigned Budget = 200000;

@@ -59,7 +59,7 @@ struct KernelText {
   std::optional<IndexVariable> GlobalIndex;
   /// Of its extern __shared__ array, where every instantiation has the same.
   std::string SharedElement;
-  /// The body holds an #if.
+  /// The body holds an #if on the architecture.
   bool IsConditional = false;
 };
 

@@ -151,7 +151,8 @@ struct KernelInstruction {
   unsigned Site = 0;
   bool IsPointer = false;
   bool IsVolatile = false;
-  /// It moves bytes, such as a struct's padding, that nothing need have set.
+  /// What it reads need not have been set, as a struct's padding or the old
+  /// value of an exchange.
   bool IsRaw = false;
   /// A sum or a product of a signed type.
   bool IsSigned = false;

@@ -13,7 +13,7 @@ static std::pair<const char *, const char *> otherWayOf(Fault::Kind What) {
   case Fault::Kind::SplitsWarp:
     return {"of the same warp waits at another", "the other thread waits here"};
   case Fault::Kind::PassesBarrier:
-    return {"goes round it and works on", "the other thread writes here"};
+    return {"goes round it and works on", "the other thread gets here"};
   default:
     return {"has left the loop", "this test differs between the threads"};
   }

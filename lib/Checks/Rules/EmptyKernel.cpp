@@ -6,7 +6,6 @@ namespace rure {
 /// A kernel that is empty on every architecture is meant to be.
 static void checkEmptyKernel(LaunchOnArch &Launch, Findings &Out) {
   if (!Launch.code() || !Launch.body()->Text.IsConditional ||
-      scopeOfDeviceCode(Launch) == FailsOn::EveryDevice ||
       llvm::any_of(Launch.code()->Instructions,
                    [](const KernelInstruction &Inst) {
                      return Inst.Kind >= Opcode::Unknown;

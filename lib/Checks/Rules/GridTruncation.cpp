@@ -1,4 +1,5 @@
 #include "../Check.h"
+#include "../KernelFaults.h"
 
 #include "rure/Analysis/Indexing.h"
 #include "rure/Analysis/ThreadOfLaunch.h"
@@ -57,14 +58,6 @@ bool tailIsLaunched(LaunchOnArch &Launch, const Shortfall &Lost) {
   return false;
 }
 
-void noteLimit(LaunchOnArch &Launch, const IndexLimit &Limit,
-               DraftDetails &Found) {
-  if (Location Where = Launch.code()->locationOf(Limit.Test); Where.Line != 0)
-    Found.Notes.push_back(
-        {Where, formatv("the kernel expects indexes past '{0}'",
-                        Launch.parameterName(Limit.Parameter))});
-}
-
 void checkRoundedDown(LaunchOnArch &Launch, const IndexLimit &Limit,
                       unsigned Axis, const Shortfall &Lost, Findings &Out) {
   // With an unknown block that is never proved, only not refuted.
@@ -84,7 +77,8 @@ void checkRoundedDown(LaunchOnArch &Launch, const IndexLimit &Limit,
                        "of the block; round it up",
                        Name)
                    .str());
-  noteLimit(Launch, Limit, Found);
+  noteAt(Found, Launch, Limit.Test,
+         "the kernel expects indexes past '" + Name + "'");
   if (!Missed)
     noteWitness(Found, Launch.inputs(), Lost.Happens);
   noteSource(Found, "the grid", Launch.Site.GridSource);
@@ -132,10 +126,10 @@ void checkTooSmall(LaunchOnArch &Launch, const IndexLimit &Limit, unsigned Axis,
       Launch, axisName(Axis),
       state("too-small", "the grid of {0} is too small in {1}", Launch.Kernel,
             axisName(Axis)),
-      formatv("{0}it covers {1} of the {2} that '{3}' asks for",
+      formatv("{0}it covers {1} of the {2} indexes that '{3}' asks for",
               From ? From->text() + ", " : "", ValueOf(Lost.Covered),
               ValueOf(Lost.Size), Launch.parameterName(Limit.Parameter)));
-  noteLimit(Launch, Limit, Found);
+  noteAt(Found, Launch, Limit.Test, "the kernel tests its index here");
   noteSource(Found, "the grid", Launch.Site.GridSource);
 }
 

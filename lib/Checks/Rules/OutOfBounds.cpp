@@ -74,7 +74,8 @@ void reportOverrun(LaunchOnArch &Launch, const LaunchFault &Found,
     return;
   uint64_t Bytes = sizeOf(Launch, Found);
   std::string Place = placeText(Launch, Found),
-              Size = formatv("it has {0} bytes", Bytes);
+              Size =
+                  formatv("it has {0} byte{1}", Bytes, Bytes == 1 ? "" : "s");
   if (Place.front() == '\'' && !Variable->Strides.empty() && Bytes != 0)
     Size = "its last element is '" + elementName(*Variable, Bytes - 1) + "'";
   std::string Name = objectName(Launch, Found);

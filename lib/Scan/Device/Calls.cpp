@@ -216,12 +216,13 @@ private:
 
   Reg opaque() {
     StringRef Text = Call.isInlineAsm() ? assemblyOf(&Call) : Name;
-    // Assembly may leave an operand unused.
-    return Out.add({.Kind = Opcode::Opaque,
-                    .Bits = Bits,
-                    .Number = xxh3_64bits(Text),
-                    .Operands = arguments(),
-                    .IsRaw = Call.isInlineAsm()});
+    // Assembly may leave an operand unused, and an integer function some bits.
+    return Out.add(
+        {.Kind = Opcode::Opaque,
+         .Bits = Bits,
+         .Number = xxh3_64bits(Text),
+         .Operands = arguments(),
+         .IsRaw = Call.isInlineAsm() || Call.getType()->isIntegerTy()});
   }
   Reg unknown() { return Out.add({Opcode::Unknown, Bits, 0, 0, arguments()}); }
   void clobber(unsigned Flags) {

@@ -7,6 +7,8 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -120,6 +122,38 @@ void markTraps(Function &Code) {
     returnFrom(Start);
   }
   EliminateUnreachableBlocks(Code);
+}
+
+void alignCasts(Module &Code, const CastAlignments &Casts, Locator &Where) {
+  for (Function &Each : Code)
+    for (Instruction &Inst : instructions(Each)) {
+      auto *Copy = dyn_cast<MemCpyInst>(&Inst);
+      auto *Length = Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
+      Value *Address = getLoadStorePointerOperand(&Inst);
+      if (!Inst.getDebugLoc() || (!Length && !Address) ||
+          isa_and_present<AllocaInst>(Address))
+        continue;
+      uint64_t Bytes =
+          Length
+              ? Length->getZExtValue()
+              : Code.getDataLayout().getTypeAllocSize(getLoadStoreType(&Inst));
+      Align Known = Length ? std::min(Copy->getDestAlign().valueOrOne(),
+                                      Copy->getSourceAlign().valueOrOne())
+                           : getLoadStoreAlignment(&Inst);
+      if (Known.value() >= Bytes)
+        continue;
+      Location Line = Where.of(*Inst.getDebugLoc());
+      Line.Column = 0;
+      auto Cast = Casts.find({Line, Bytes});
+      if (Cast == Casts.end() || Cast->second <= Known.value())
+        continue;
+      if (Address) {
+        setLoadStoreAlignment(&Inst, Align(Cast->second));
+      } else {
+        Copy->setDestAlignment(Align(Cast->second));
+        Copy->setSourceAlignment(Align(Cast->second));
+      }
+    }
 }
 
 void markCollective(Function &Member, unsigned Number) {

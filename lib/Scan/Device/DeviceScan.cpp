@@ -95,9 +95,11 @@ uint64_t digestOf(KernelCode &Code) {
 
 /// \p Kernels has the function of each of the bodies of \p Facts.
 void readCode(Module &Emitted, ArrayRef<const Function *> Kernels,
-              const std::map<std::string, Collective> &Members, Locator &Where,
-              DeviceFacts &Facts) {
+              const std::map<std::string, Collective> &Members,
+              const CastAlignments &Casts, Locator &Where, DeviceFacts &Facts) {
   Flattener Flat(Emitted, Kernels);
+  if (!Casts.empty())
+    alignCasts(Flat.code(), Casts, Where);
   std::vector<Collective> Collectives;
   for (const auto &[Symbol, Class] : Members)
     if (Function *Member = Flat.code().getFunction(Symbol)) {
@@ -134,6 +136,7 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Emitted,
   StringMap<Function *> Unread = kernelsBySymbol(Emitted);
   std::vector<const Function *> Kernels;
   std::map<std::string, Collective> Collectives;
+  CastAlignments Casts;
   DeviceFacts Facts;
   for (const clang::FunctionDecl *Declaration : Finder.Kernels) {
     std::string Symbol = deviceSymbol(*Declaration, *Mangler);
@@ -149,6 +152,8 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Emitted,
     FunctionSource Source = Sources.read(*Declaration);
     Body.StackVariables = std::move(Source.Aggregates);
     Body.WidenedProducts = std::move(Source.Products);
+    for (const auto &Each : Source.Casts)
+      addCast(Casts, Each);
     for (auto &[Member, Class] : Source.Collectives) {
       std::string Name;
       raw_string_ostream Mangled(Name);
@@ -162,7 +167,7 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Emitted,
     Kernels.push_back(Code);
     Facts.Kernels.emplace_back().Symbol = Symbol;
   }
-  readCode(Emitted, Kernels, Collectives, Where, Facts);
+  readCode(Emitted, Kernels, Collectives, Casts, Where, Facts);
   std::ranges::sort(Facts.Kernels, {}, &KernelBody::Symbol);
   return Facts;
 }

@@ -107,7 +107,31 @@ public:
     return true;
   }
 
+  bool VisitUnaryOperator(UnaryOperator *Operation) override {
+    if (Operation->getOpcode() == UO_Deref)
+      readAccess(*Operation, *Operation->getSubExpr());
+    return true;
+  }
+
+  bool VisitArraySubscriptExpr(ArraySubscriptExpr *Element) override {
+    readAccess(*Element, *Element->getBase());
+    return true;
+  }
+
 private:
+  void readAccess(const Expr &Access, const Expr &Pointer) {
+    QualType Type = Access.getType();
+    if (!isa<ExplicitCastExpr>(Pointer.IgnoreParenImpCasts()) ||
+        Type->isDependentType() || Type->isIncompleteType() ||
+        !Type->isObjectType())
+      return;
+    Location Line = Where.presumed(Access.getExprLoc());
+    Line.Column = 0;
+    TypeInfoChars Needs = Context.getTypeInfoInChars(Type);
+    addCast(Result.Casts, {{Line, Needs.Width.getQuantity()},
+                           unsigned(Needs.Align.getQuantity())});
+  }
+
   void findProducts(const Expr *E, const CastExpr &Wide) {
     const auto *Operation = dyn_cast<BinaryOperator>(E->IgnoreParens());
     if (!Operation ||
@@ -206,6 +230,8 @@ FunctionSource KernelSourceReader::read(const FunctionDecl &Function) {
     llvm::append_range(All.Aggregates, One.Aggregates);
     llvm::append_range(All.Products, One.Products);
     llvm::append_range(All.Collectives, One.Collectives);
+    for (const auto &Each : One.Casts)
+      addCast(All.Casts, Each);
     Reached.insert_range(One.Callees);
   }
   return All;

@@ -10,10 +10,22 @@
 
 namespace rure {
 
+/// By line and size, the alignment that the accesses through a cast pointer
+/// need.
+using CastAlignments = std::map<std::pair<Location, uint64_t>, unsigned>;
+
+/// Of two types on one line, the one that needs less counts.
+inline void addCast(CastAlignments &All,
+                    const CastAlignments::value_type &Cast) {
+  unsigned &Known = All.insert(Cast).first->second;
+  Known = std::min(Known, Cast.second);
+}
+
 struct FunctionSource {
   /// The arrays and structs among the local variables.
   std::vector<StackVariable> Aggregates;
   std::vector<WidenedProduct> Products;
+  CastAlignments Casts;
   std::vector<const clang::FunctionDecl *> Callees;
   /// The members of CUB's block-wide classes that it calls.
   std::vector<std::pair<const clang::FunctionDecl *, Collective>> Collectives;

@@ -54,15 +54,24 @@ public:
           !Where.before(Each->getBeginLoc()))
         continue;
       if (std::optional<Span> End = Where.token(Each->getEndLoc()))
-        Result.GlobalIndex = {Variable->getNameAsString(),
-                              Where.of(Variable->getLocation()),
-                              {End->File, End->Offset + End->Length},
-                              Where.lineStart(Each->getBeginLoc())};
+        Result.GlobalIndex = {
+            Variable->getNameAsString(),
+            Where.of(Variable->getLocation()),
+            {End->File, End->Offset + 1 + commentAfter(Each->getEndLoc())},
+            Where.lineStart(Each->getBeginLoc())};
       return;
     }
   }
 
 private:
+  /// The length of the comment that ends the line after \p Semicolon.
+  unsigned commentAfter(SourceLocation Semicolon) const {
+    StringRef Rest =
+        StringRef(Where.Sources.getCharacterData(Semicolon) + 1)
+            .take_until([](char C) { return C == '\n' || C == '\r'; });
+    return Rest.ltrim().starts_with("//") ? Rest.size() : 0;
+  }
+
   std::pair<unsigned, unsigned> positionOf(SourceLocation Loc) {
     Location At = Where.presumed(Loc);
     return {At.Line, At.Column};
@@ -75,7 +84,7 @@ private:
 } // namespace
 
 KernelText readKernelText(const FunctionDecl &Kernel, Locator &Where) {
-  static const llvm::Regex Conditional("^[ \t]*#[ \t]*if",
+  static const llvm::Regex Conditional("^[ \t]*#.*__CUDA_ARCH",
                                        llvm::Regex::Newline);
   KernelText Result;
   TextReader Reader(Where, Result);

@@ -22,20 +22,19 @@ bool isExact(const Value *V) {
          V->getType()->getScalarSizeInBits() <= 64;
 }
 
-/// The reads that a loop may repeat until another thread has written.
-void findPolls(const Loop &Spinning, DenseSet<const Value *> &Polls) {
+/// The reads by which \p Blocks may learn that another thread has written.
+/// Beside a fence, a \p Plain one may do.
+void findPolls(ArrayRef<BasicBlock *> Blocks, bool Plain,
+               DenseSet<const Value *> &Polls) {
   constexpr size_t MostOperands = 32;
-  bool HasFence = any_of(Spinning.blocks(), [](const BasicBlock *Block) {
-    return any_of(*Block, isFence);
-  });
-  for (const BasicBlock *Block : Spinning.blocks()) {
+  for (const BasicBlock *Block : Blocks) {
     SmallSetVector<const Instruction *, 8> Tested;
     Tested.insert(Block->getTerminator());
     for (size_t I = 0; I != std::min(Tested.size(), MostOperands); ++I) {
       const Instruction &Inst = *Tested[I];
       const auto *Call = dyn_cast<CallBase>(&Inst);
       if (Inst.isVolatile() || Inst.isAtomic() ||
-          (isa<LoadInst>(Inst) && HasFence) || (Call && readsAtomically(*Call)))
+          (isa<LoadInst>(Inst) && Plain) || (Call && readsAtomically(*Call)))
         Polls.insert(&Inst);
       else if (!isa<LoadInst>(Inst))
         for (const Value *Operand : Inst.operand_values())
@@ -43,6 +42,11 @@ void findPolls(const Loop &Spinning, DenseSet<const Value *> &Polls) {
             Tested.insert(From);
     }
   }
+}
+
+bool hasFence(ArrayRef<BasicBlock *> Blocks) {
+  return any_of(
+      Blocks, [](const BasicBlock *Block) { return any_of(*Block, isFence); });
 }
 
 class Lowering {
@@ -55,7 +59,10 @@ public:
       Blocks.push_back(Block);
     }
     for (const Loop *Outermost : Loops)
-      findPolls(*Outermost, Polls);
+      findPolls(Outermost->getBlocks(), hasFence(Outermost->getBlocks()),
+                Polls);
+    if (hasFence(Blocks))
+      findPolls(Blocks, /*Plain=*/false, Polls);
   }
 
   KernelCode run() {
@@ -239,6 +246,9 @@ private:
     // SROA makes such loads of a struct that is copied whole.
     Made.IsRaw =
         Inst.getName().contains("copyload") && !Accessed->isFloatingPointTy();
+    if (auto *Update = dyn_cast<AtomicRMWInst>(&Inst);
+        Made.Kind == Opcode::Atomic)
+      Made.IsRaw = !Update || Update->getOperation() == AtomicRMWInst::Xchg;
     return Out.add(std::move(Made));
   }
 

@@ -32,10 +32,11 @@ struct SourceNames::FunctionText : clang::DynamicRecursiveASTVisitor {
   /// Visits an expression before its parts, so the outermost stays.
   bool VisitExpr(clang::Expr *E) override {
     const auto *Unary = dyn_cast<clang::UnaryOperator>(E);
-    if (!E->getType()->isIntegralOrEnumerationType() ||
-        !(isa<clang::CallExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(
+    // The message of a static_assert has no type at all.
+    if (!(isa<clang::CallExpr, clang::MemberExpr, clang::ArraySubscriptExpr>(
               E) ||
-          (Unary && Unary->getOpcode() == clang::UO_Deref)))
+          (Unary && Unary->getOpcode() == clang::UO_Deref)) ||
+        !E->getType()->isIntegralOrEnumerationType())
       return true;
     // All that the body of a macro gives has the location of its use.
     clang::SourceLocation Loc = Where.Sources.getFileLoc(E->getExprLoc());

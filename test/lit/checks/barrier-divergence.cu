@@ -38,6 +38,15 @@ template <int Split> __global__ void sides(float *Data) {
   }
 }
 
+static __global__ void lastRound(float *Data) {
+  for (int Round = 0; Round != 4; ++Round)
+    if (Round * 64 + threadIdx.x < 240)
+      __syncthreads();
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: 'lastRound' {{.*}} in iteration 4, waits here while thread 48 goes round it
+  if (threadIdx.x == 0)
+    Data[0] = 0;
+}
+
 static __global__ void returns(float *Data) {
   for (unsigned Half = 32; Half; Half /= 2) {
     if (threadIdx.x >= Half)
@@ -54,5 +63,6 @@ void run(float *Data, int Count) {
   worksOn<<<1, 64>>>(Data);
   sides<8><<<1, 64>>>(Data);
   sides<32><<<1, 64>>>(Data);
+  lastRound<<<1, 64>>>(Data);
   returns<<<1, 64>>>(Data);
 }

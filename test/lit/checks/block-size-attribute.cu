@@ -8,9 +8,9 @@
 // Each block takes an equal share of 512 slots.
 __block_size__((128, 1, 1), (4, 1, 1)) __global__ void share(int *Out) {
   extern __shared__ int Slots[];
-  Slots[512 / gridDim.x - 1] = threadIdx.x;
+  Slots[512 / gridDim.x - 1] = 1;
   __syncthreads();
-  Out[threadIdx.x] = Slots[0];
+  Out[threadIdx.x] = Slots[512 / gridDim.x - 1];
 }
 
 __block_size__((128, 1, 1), (4, 1, 1)) __global__ void zero(int *Out, int N) {

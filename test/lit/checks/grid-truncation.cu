@@ -44,7 +44,7 @@ void tailApart(float *Data, int Count) {
 
 void clamped(float *Data, int Count) {
   clear<<<min((Count + 255) / 256, 100), 256>>>(Data, Count);
-  // CHECK: :[[@LINE-1]]:[[#]]: warning: the grid of 'clear' is too small in x on sm_80: once 'Count' is 25601 or more, it covers 25600 of the 25601 that 'Count' asks for
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: the grid of 'clear' is too small in x on sm_80: once 'Count' is 25601 or more, it covers 25600 of the 25601 indexes that 'Count' asks for
   strides<<<min((Count + 255) / 256, 100), 256>>>(Data, Count);
 }
 
@@ -57,7 +57,9 @@ static __global__ void plane(float *Data, int Width, int Height) {
 
 void swapped(float *Data) {
   plane<<<dim3(4, 8), dim3(16, 16)>>>(Data, 128, 64);
-  // CHECK: :[[@LINE-1]]:[[#]]: warning: the grid of 'plane' is too small in x on sm_80: it covers 64 of the 128 that 'Width' asks for
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: the grid of 'plane' is too small in x on sm_80: it covers 64 of the 128 indexes that 'Width' asks for
+}
+void upright(float *Data) {
   plane<<<dim3(8, 4), dim3(16, 16)>>>(Data, 128, 64);
 }
 

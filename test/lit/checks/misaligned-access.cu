@@ -17,8 +17,14 @@ static __global__ void tested(float *Data) {
   else
     *Data = 0;
 }
+static __global__ void padded(float4 *Data) {
+  __shared__ __align__(16) float Tile[32][33];
+  *reinterpret_cast<float4 *>(&Tile[threadIdx.x][0]) = Data[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:[[#]]: error: 'padded' makes a misaligned access to 'Tile' on sm_80: thread 1 writes at byte 132
+}
 
-void run(float *Given) {
+void run(float *Given, float4 *Vectors) {
+  padded<<<1, 32>>>(Vectors);
   float *Data;
   cudaMalloc(&Data, 4096);
   rows<<<1, 32>>>(Data, 6);

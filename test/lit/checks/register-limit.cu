@@ -1,4 +1,4 @@
-// DEFINE: %{run} = not rure-tidy %s --checks=-rure-missing-launch-bounds,-rure-local-memory
+// DEFINE: %{run} = not rure-tidy %s --checks=-rure-missing-launch-bounds,-rure-local-memory,-rure-empty-kernel
 // DEFINE: %{check} = FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 // RUN: %{run} --arch=sm_80,sm_90 --compiler=clang -- -I%inputs | %{check} -DWHO=clang
 // RUN: %{run} --arch=sm_80,sm_90 --compiler=nvcc -- -I%inputs | %{check} -DWHO=nvcc

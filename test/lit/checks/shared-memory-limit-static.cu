@@ -8,7 +8,7 @@
 template <int Bytes> __device__ void use(char *Out) {
   __shared__ volatile char Tile[Bytes];
   Tile[threadIdx.x] = 1;
-  *Out = Tile[0];
+  *Out = Tile[threadIdx.x];
 }
 
 __global__ void atTheLimit(char *Out) { use<49152>(Out); }

@@ -8,7 +8,7 @@ template <int> static __global__ void tile() {}
 static __global__ void mixed(int *Out) {
   __shared__ volatile int Fixed[8 * KiB];
   Fixed[threadIdx.x] = 1;
-  *Out = Fixed[0];
+  *Out = Fixed[threadIdx.x];
 }
 
 void withoutOptIn(int *Out, int Bytes, bool Large) {

@@ -67,7 +67,7 @@ static __global__ void twoBuffers(float *Data) {
   }
 }
 
-static __global__ void flag(float *Data) {
+template <bool Spins> __global__ void flag(float *Data) {
   __shared__ volatile int IsReady;
   __shared__ float Value;
   IsReady = 0;
@@ -76,8 +76,8 @@ static __global__ void flag(float *Data) {
     Value = Data[0];
     __threadfence_block();
     IsReady = 1;
-  } else if (threadIdx.x == 32) {
-    while (!IsReady)
+  } else if (threadIdx.x == 32 && (Spins || IsReady)) {
+    while (Spins && !IsReady)
       ;
     __threadfence_block();
     Data[1] = Value;
@@ -120,7 +120,8 @@ void run(float *Data, int *Numbers, int Rounds) {
   inWarp<true><<<1, 64>>>(Data);
   sameValue<<<1, 64>>>(Data);
   twoBuffers<<<1, 64>>>(Data);
-  flag<<<1, 64>>>(Data);
+  flag<true><<<1, 64>>>(Data);
+  flag<false><<<1, 64>>>(Data);
   roles<<<1, 64>>>(Data);
   copies<<<1, 64>>>(Data);
   maybe<<<1, 64>>>(Data, Numbers);

@@ -47,3 +47,10 @@ void fallsBack(int Hidden) {
 }
 
 // RUN: rure-tidy %s --arch=sm_80 --compiler=clang --no-fixes -- -DNDEBUG | FileCheck %s %quiet
+
+static __global__ void asserted() {}
+void withStaticAssertion(const int *Sizes) {
+  static_assert(sizeof(int) == 4, "a message");
+  asserted<<<1, Sizes[0]>>>();
+  // CHECK: :[[@LINE-1]]:[[#]]: warning: 'asserted' cannot launch once 'Sizes[0]' is 1025
+}

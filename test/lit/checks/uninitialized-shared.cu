@@ -41,7 +41,23 @@ static __global__ void padding(Padded *Out) {
   Out[threadIdx.x] = Kept[63 - threadIdx.x];
 }
 
-void run(float *Data, Padded *Out) {
+static __global__ void bits(unsigned *Out) {
+  __shared__ unsigned Words[2];
+  Words[0] = Out[0];
+  Out[1] = (Words[0] | static_cast<size_t>(Words[1]) << 32) >> 8 & 255;
+}
+
+static __global__ void counts(unsigned *Out) {
+  __shared__ unsigned Bins[64];
+  atomicAdd(&Bins[Out[threadIdx.x]], 1);
+  __syncthreads();
+  Out[threadIdx.x] = Bins[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:[[#]]: error: 'counts' uses a part of 'Bins' that nothing wrote
+}
+
+void run(float *Data, Padded *Out, unsigned *Numbers) {
+  bits<<<1, 1>>>(Numbers);
+  counts<<<1, 64>>>(Numbers);
   total<false><<<1, 64>>>(Data, 50);
   total<true><<<1, 64>>>(Data, 50);
   idleLanes<<<1, 64>>>(Data);

@@ -44,10 +44,13 @@ void run(float *Data, int Count) {
 // CHECK:          first if 0
 
 // CHECK:      body _ZL4fillPfi on sm_80
-// CHECK:        %[[#BOUND:]] = parameter i32 #1
-// CHECK-NEXT:   %[[#INSIDE:]] = slt i1 %[[#]], %[[#BOUND]]
-// CHECK-NEXT:   access host.cu:10:23 4 bytes of 'Tile' at %[[#]] if %[[#INSIDE]]
-// CHECK:        access host.cu:12:13 4 bytes of 'Tile' at %[[#]] if 1
+// CHECK-NEXT:   dynamic shared @Tile of ? bytes
+// CHECK:        %[[#BOUND:]] = parameter #1+0
+// CHECK:        %[[#INSIDE:]] = slt %[[#]], %[[#BOUND]]
+// CHECK-NEXT:   if %[[#INSIDE]] to 1 else 2
+// CHECK:        store 4 bytes {{.*}} at host.cu:10:23
+// CHECK:        barrier 0 at host.cu:11:3
+// CHECK:        load 4 bytes %[[#]] at host.cu:12:13
 
 // Neither 512 nor 256 is above 1024.
 // QUERY: launch host.cu:20:5 on sm_80

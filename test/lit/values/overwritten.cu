@@ -1,5 +1,5 @@
 // A bad first value is no finding once other code may have replaced it.
-// RUN: not rure-tidy %s --arch=sm_80 --compiler=clang \
+// RUN: not rure-tidy %s --arch=sm_80 --compiler=clang --checks=-rure-kernel-argument \
 // RUN:   | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 #include <csetjmp>
