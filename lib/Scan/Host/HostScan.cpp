@@ -52,8 +52,8 @@ class HostConsumer : public ASTConsumer {
 public:
   HostConsumer(CompilerInstance &Compiler, const ErrorRecorder &Errors,
                const Request &Given, HostFacts &Facts)
-      : Compiler(Compiler), Errors(Errors), Roles(Given.Roles), Followed(Given.Followed), Model(Given.Model),
-        Facts(Facts) {}
+      : Compiler(Compiler), Errors(Errors), Roles(Given.Roles),
+        Followed(Given.Followed), Model(Given.Model), Facts(Facts) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     if (TopLevel.Generator)
@@ -137,7 +137,8 @@ private:
     readLinkage(*Host, Known);
     settleVariableLinkage(*Host, Followed, Facts);
     insertMarkers(*Host);
-    SourceNames Names(*Host, Where, Model.Ranges, Compiler.getPreprocessor().isMacroDefined("NDEBUG"));
+    SourceNames Names(*Host, Where, Model.Ranges,
+                      Compiler.getPreprocessor().isMacroDefined("NDEBUG"));
     markDeviceProperties(*Host);
     if (llvm::Error Failure = applyModels(*Host))
       Facts.Error = toString(std::move(Failure));
@@ -172,7 +173,8 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     auto Recorder = std::make_unique<ErrorRecorder>();
-    auto Consumer = std::make_unique<HostConsumer>(Compiler, *Recorder, Given, Facts);
+    auto Consumer =
+        std::make_unique<HostConsumer>(Compiler, *Recorder, Given, Facts);
     DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
     Diagnostics.setClient(new ChainedDiagnosticConsumer(Diagnostics.getClient(),
                                                         std::move(Recorder)));
@@ -195,7 +197,8 @@ void includeRuntimeModel(CompilerInstance &Compiler) {
 
 } // namespace
 
-HostFacts scanHost(ClangRun &Run, ArrayRef<std::string> Followed, const ProjectModel &Model) {
+HostFacts scanHost(ClangRun &Run, ArrayRef<std::string> Followed,
+                   const ProjectModel &Model) {
   HostFacts Facts;
   HostAction Action({Run.Roles, Followed, Model}, Facts);
   if (llvm::Error Failure = Run.execute(Action, includeRuntimeModel)) {

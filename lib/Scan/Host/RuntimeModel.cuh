@@ -16,7 +16,7 @@ struct __rure_attributes {
   int __cooperative, __cluster_mode, __shared_mode, __starts_early, __newer;
 };
 #define __RURE_ATTRIBUTE_TYPES                                                 \
-  unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, int, int, int,    \
+  unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, int, int, int,   \
       int, int
 #define __RURE_ATTRIBUTES(__a)                                                 \
   __a.__x, __a.__y, __a.__z, __a.__preferred_x, __a.__preferred_y,             \

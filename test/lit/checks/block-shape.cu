@@ -8,8 +8,8 @@ template <bool Counts> __global__ void library(float *Data) {
   using Reduce = cub::BlockReduce<float, 128>;
   __shared__ typename Reduce::TempStorage Scratch;
   float Own = Data[threadIdx.x];
-  float Sum = Counts ? Reduce(Scratch).Sum(Own, blockDim.x)
-                     : Reduce(Scratch).Sum(Own);
+  float Sum =
+      Counts ? Reduce(Scratch).Sum(Own, blockDim.x) : Reduce(Scratch).Sum(Own);
   if (threadIdx.x == 0)
     Data[0] = Sum;
 }

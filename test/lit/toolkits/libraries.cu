@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(128)
 }
 
 void run(const __half *A, const __nv_bfloat16 *B,
- cuda::atomic<int, cuda::thread_scope_device> *Total) {
+         cuda::atomic<int, cuda::thread_scope_device> *Total) {
   sum<<<1024, 128>>>(A, B, Total);
   sum<<<1024, 256>>>(A, B, Total);
   // CHECK: :[[@LINE-1]]:[[#]]: error: 'sum' cannot launch with 256 threads on sm_80: its launch bounds allow 128
