@@ -178,7 +178,7 @@ private:
       Found.At.Handling = Failed.What;
       // Unless it costs a launch and is passed on, it may be a way to learn
       // whether there is room.
-      if (!Failed.SkipsLaunch || !Failed.IsReturned)
+      if (!Failed.SkipsLaunch || !(Failed.IsReturned || Failed.Aborts))
         Found.At.Handling = std::max(Failed.What, OnFailure::MayRecover);
     }
     for (const KernelChoice &Choice : kernelsOf(Call)) {
@@ -226,7 +226,7 @@ private:
     Found.OnDefaultStream =
         isa<ConstantPointerNull>(Call.getArgOperand(marker::Stream));
     Found.StatusRead = isStatusRead(Call);
-    auto [Handling, IsReturned, SkipsLaunch] = Recovery.of(Call);
+    auto [Handling, IsReturned, SkipsLaunch, Aborts] = Recovery.of(Call);
     Found.At.Handling = Handling;
     Found.StatusReturned = IsReturned;
     auto [Earlier, Latest] =

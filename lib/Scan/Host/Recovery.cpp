@@ -225,6 +225,13 @@ RecoveryReader::Handling RecoveryReader::of(CallBase &Call) {
               OnFailure::MayRecover);
       }
   }
+  Found.Aborts =
+      !ReturnsOnFailure && none_of(Reader.blocks(), [&](BasicBlock *Block) {
+        return Failure.mayRun(Block) && any_of(*Block, [](Instruction &Inst) {
+                 return asCallOf(&Inst, "exit") ||
+                        asCallOf(&Inst, "__cxa_throw");
+               });
+      });
   // A test that the launch fails.
   Raise(ReturnsOnFailure && !ReturnsOnSuccess, OnFailure::Recovers);
   // An autotuner skips the sizes that fail. Its loop was unrolled into copies.

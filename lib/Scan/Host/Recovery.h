@@ -27,6 +27,9 @@ public:
     bool IsReturned = false;
     /// Some launch runs only if it succeeds.
     bool SkipsLaunch = false;
+    /// A failure does not return, throw, or call exit(), whose status may mean
+    /// "skipped".
+    bool Aborts = false;
   };
   /// \p Call returns a status: zero for success, or else true.
   Handling of(llvm::CallBase &Call);
