@@ -104,7 +104,7 @@ std::optional<IndexLimit> limitIn(const KernelCode &Code, Reg Test, bool Holds,
     return Inst.Kind > Opcode::Arithmetic ||
            (isBlockIndex(Inst) && !IsOwnBlock(Inst));
   };
-  auto Parameter =
+  const auto *Parameter =
       find_if(OfBound, [&](Reg Id) { return isParameter(Code[Id]); });
   if (Parameter == OfBound.end() || Found.Bound < Code.firstUniform() ||
       holds(Code, OfBound, isBlockIndex) || !holds(Code, OfIndex, IsOwnBlock) ||

@@ -20,6 +20,13 @@ static bool isInside(const Object &Target, uint64_t Offset, uint64_t Bytes) {
   return Offset <= Size && Bytes <= Size - Offset;
 }
 
+/// Threads that read one address get one value.
+static Datum globalAt(const Datum &Address, uint64_t Bytes) {
+  Datum Value = mix(Address, Datum::number(0), Bytes);
+  Value.Object = NoObject;
+  return Value;
+}
+
 void Machine::checkPlace(const Object &Target, Fault Found,
                          unsigned Alignment) {
   if (Target.In == Space::DynamicShared && Found.Offset >= 0)
@@ -48,15 +55,17 @@ Object *Machine::resolve(Reg Id, const Datum &Address,
   use(Address, Id);
   if (How != Use::Read && !Sweep)
     Self->LastWrite = eventOf(*Self, Id);
+  Result.WritesGlobalMemory |= How != Use::Read &&
+                               Address.Object != AnyObject &&
+                               Objects[Address.Object].In == Space::Global;
   Object *Target = Address.IsKnown ? &Objects[Address.Object] : nullptr;
   bool IsInside = Target && Bytes && isInside(*Target, Address.Bits, *Bytes);
   bool IsProved = IsInside && Target->Bytes;
   if (!IsProved)
     Result.Unproved.set(Id);
-  if (Target && Bytes && !Sweep &&
-      (Target->Bytes ? !IsProved || Target->In == Space::DynamicShared
-                     : Target->IsOnHost || Address.Object == NoObject) +
-          (Address.Bits & (Alignment - 1))) {
+  bool IsPlain = IsProved && Target->In != Space::DynamicShared &&
+                 Address.Bits % Alignment == 0;
+  if (Target && Bytes && !Sweep && !IsPlain) {
     Fault Found{.What = Fault::Kind::OutOfBounds,
                 .First = eventOf(*Self, Id),
                 .Object = Address.Object - 1,
@@ -119,7 +128,7 @@ Datum Machine::load(Reg Id, Object *Source, const Datum &Address,
     Value = valuesOf(*Source).load(Address.Bits, Bytes);
   else if (Address.Object != AnyObject &&
            Objects[Address.Object].In == Space::Global && !Inst.IsVolatile)
-    Value = mix(Address, Datum::number(0), Bytes), Value.Object = NoObject;
+    Value = globalAt(Address, Bytes);
   if (Inst.IsRaw)
     Value.Undefined = 0;
   if (Value.isNumber() && Inst.Kind == Opcode::Load)
@@ -136,10 +145,8 @@ void Machine::store(Reg Id, Object *Target, const Datum &Address,
     HasStoredAddress = true;
   if (!Target) {
     if (Address.Object != AnyObject &&
-        Objects[Address.Object].In == Space::Global) {
-      Result.WritesGlobalMemory = true;
+        Objects[Address.Object].In == Space::Global)
       use(Value, Id);
-    }
     return;
   }
   if (Sweep || How == Use::Atomic) {

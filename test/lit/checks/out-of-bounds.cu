@@ -50,6 +50,17 @@ static __global__ void longLoop(float *Data, int Count) {
 }
 void many() { longLoop<<<1, 64>>>(allocated<float>(1 << 26), 1 << 26); }
 
+// The grid is larger than the work.
+static __global__ void middle(float4 *To, const float4 *From, int Count) {
+  int I = blockIdx.x * blockDim.x + threadIdx.x;
+  if (I <= Count)
+    To[I] = From[0];
+  // CHECK: :[[@LINE-1]]:[[#]]: error: 'middle' goes past {{.*}} thread 8 of block 781 writes
+}
+void wide(float4 *From) {
+  middle<<<5000, 64>>>(allocated<float4>(49992), From, 49992);
+}
+
 static __global__ void local(float *Data) {
   float Own[8];
   for (int I = 0; I <= 8; ++I)
