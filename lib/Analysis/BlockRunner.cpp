@@ -18,16 +18,8 @@ BlockRunner::BlockRunner(LaunchOnArch &Launch)
       Cache(Launch.Runs),
       Spent(Cache.Spent[{Launch.Kernel->Source->Where, Launch.Device}]) {}
 
-static bool canStart(const Scenario &In) {
-  uint64_t Threads = 1;
-  for (std::optional<uint32_t> Extent : In.Block)
-    Threads = SaturatingMultiply<uint64_t>(Threads, Extent.value_or(1));
-  return Threads != 0 && Threads <= MaxThreadsPerBlock &&
-         !is_contained(In.Grid, 0U);
-}
-
 const Trace *BlockRunner::run(const Scenario &In, const Coordinates &Block) {
-  if (!canStart(In))
+  if (!In.canStart())
     return nullptr;
   if (Spent > MostStepsOfKernel) {
     RanOut = true;

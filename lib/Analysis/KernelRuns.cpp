@@ -1,7 +1,8 @@
 #include "rure/Analysis/KernelRuns.h"
 
 #include "BlockRunner.h"
-#include "rure/Analysis/Samples.h"
+#include "rure/Analysis/Indexing.h"
+#include "rure/Analysis/LaunchOnArch.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -63,13 +64,13 @@ struct Spread {
 class SampleSearch {
 public:
   SampleSearch(LaunchOnArch &Launch, BlockRunner &Runner)
-      : Launch(Launch), Runner(Runner), Picker(Launch) {}
+      : Launch(Launch), Runner(Runner), Picker(Launch.sampler()) {}
 
   void addFaults(std::vector<LaunchFault> &Known) {
     std::vector<SampleRun> Runs;
-    for (Sample &Each : Picker.samples())
+    for (const Sample &Each : Launch.samples())
       if (std::optional<std::vector<LaunchFault>> Faults = run(Each))
-        Runs.push_back({std::move(Each), std::move(*Faults)});
+        Runs.push_back({Each, std::move(*Faults)});
     std::set<Cause> Judged;
     const std::vector<MemoryObject> &Objects = Launch.code()->Objects;
     for (const SampleRun &Each : Runs)
@@ -164,10 +165,23 @@ private:
 
   LaunchOnArch &Launch;
   BlockRunner &Runner;
-  Sampler Picker;
+  Sampler &Picker;
 };
 
 } // namespace
+
+std::string objectName(const LaunchOnArch &Launch,
+                       std::optional<unsigned> Object, Reg At, bool Writes) {
+  const KernelCode &Code = *Launch.code();
+  if (Object && *Object < Code.Objects.size())
+    return Code.Objects[*Object].Name;
+  if (Object && *Object - Code.Objects.size() < Launch.Facts.Pointers.size())
+    return Launch.parameterName(
+        Launch.Facts.Pointers[*Object - Code.Objects.size()].Slot.Position);
+  const KernelInstruction *Parameter = parameterAt(
+      Code, Code[At].Operands[Code[At].Kind == Opcode::Copy && !Writes]);
+  return Parameter ? Launch.parameterName(Parameter->Index) : "?";
+}
 
 KernelRuns runKernel(LaunchOnArch &Launch) {
   BlockRunner Runner(Launch);

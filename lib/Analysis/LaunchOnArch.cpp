@@ -75,6 +75,14 @@ std::string LaunchOnArch::parameterName(unsigned Position) const {
              : "#" + std::to_string(Position + 1);
 }
 
+Sampler &LaunchOnArch::sampler() {
+  return Picker ? *Picker : Picker.emplace(*this);
+}
+
+const std::vector<Sample> &LaunchOnArch::samples() {
+  return Samples ? *Samples : Samples.emplace(sampler().samples());
+}
+
 const KernelRuns &LaunchOnArch::runs() {
   if (!Made)
     Made = runKernel(*this);

@@ -1,5 +1,7 @@
 #include "rure/Analysis/Samples.h"
 
+#include "rure/Analysis/LaunchOnArch.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -2,6 +2,8 @@
 
 #include "rure/Analysis/Samples.h"
 
+#include "rure/Analysis/LaunchOnArch.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

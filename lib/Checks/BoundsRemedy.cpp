@@ -87,11 +87,6 @@ std::optional<Remedy> proposeFittingBounds(const KernelOnArch &Kernel) {
   return Proposal;
 }
 
-uint64_t spillStoreBytes(const CompiledKernel &Compiled) {
-  return Compiled.Uses.SpillStoreBytes.value_or(0) +
-         Compiled.Uses.CalleeSpillStoreBytes.value_or(0);
-}
-
 unsigned mostBlocks(const Architecture &Arch, unsigned Threads) {
   return computeOccupancy(Arch, KernelUsage(), Threads).ActiveBlocks;
 }

@@ -25,7 +25,6 @@ std::string cooperativeRisk(const KernelOnArch &Kernel);
 /// The declarations in every file and for every architecture.
 std::vector<KernelDeclaration> allDeclarations(const KernelOnArch &Kernel);
 
-uint64_t spillStoreBytes(const CompiledKernel &Compiled);
 /// Of a kernel that uses nothing.
 unsigned mostBlocks(const Architecture &Arch, unsigned Threads);
 

@@ -1,6 +1,8 @@
 #include "rure/Checks/Checks.h"
 
 #include "Check.h"
+#include "Invariants.h"
+#include "rure/Analysis/CostRuns.h"
 #include "rure/Analysis/LaunchCensus.h"
 #include "rure/Analysis/SizeLimits.h"
 #include "rure/Program/Print.h"
@@ -160,11 +162,12 @@ private:
       if (Launch.Here.isPlainlyDead())
         continue;
       log("launch", Facts.At);
+      size_t Earlier = Result.Drafts.size();
       apply(&Check::OnLaunch, Launch);
       if (Launch.Refused != Certainty::Always &&
           Facts.At.Handling != OnFailure::Recovers)
         apply(&Check::OnViableLaunch, Launch);
-      record(Launch);
+      record(Launch, llvm::ArrayRef(Result.Drafts).drop_front(Earlier));
     }
   }
 
@@ -212,7 +215,7 @@ private:
       Proofs::add(Result.Proved.InBounds, Code.locationOf(Id), IsProved);
   }
 
-  void record(LaunchOnArch &Launch) {
+  void record(LaunchOnArch &Launch, llvm::ArrayRef<Draft> Found) {
     On.Terms.chargeTo("plan");
     noteNewerAttributes(Launch);
     recordRuns(Launch);
@@ -223,12 +226,16 @@ private:
       Result.Unchecked.push_back(
           {Launch.Site.Where,
            *Why + ", so the launch was judged on its own values only"});
+    const auto *Error =
+        std::ranges::find(Found, Severity::Error, &Draft::Level);
     if (Launch.Kernel && Launch.Kernel->Source->IsDefined)
       Result.Launches.push_back(
           {Launch.Kernel->Source, On.Device, Launch.Site.Where,
            Launch.Here.fixedValue(Launch.Threads.Value),
            Launch.Here.fixedValue(Launch.SharedBytes.Value),
-           Options.WantsContracts ? contractOf(Launch) : Contract()});
+           Options.WantsContracts ? contractOf(Launch) : Contract(),
+           Options.WantsCosts ? costsOf(Launch) : std::nullopt,
+           Error == Found.end() ? "" : Error->Headline + ": " + Error->Detail});
   }
 
   const Setup &On;
@@ -269,6 +276,7 @@ UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
   UnitResult Result;
   for (const LaunchSite &Site : Checked.Host.Sites)
     Result.Sites[Site.Where] = BlockKnowledge::Known;
+  Result.Observed.resize(Options.Observes.size());
   Solver Terms;
   llvm::raw_string_ostream Log(Result.Queries);
   Terms.Log = Options.LogsQueries ? &Log : nullptr;
@@ -280,14 +288,15 @@ UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
     Unknown.Version = Device.Version;
     const Architecture *Limits = findArchitecture(Device);
     size_t Earlier = Result.Drafts.size();
-    UnitChecker({Program, Options[MultiprocessorsOption], Terms, Census, Runs,
-                 Device, Limits ? *Limits : Unknown},
-                Options, Checked, Result, GaveUpOn)
-        .run();
+    Setup On{Program, Options[MultiprocessorsOption], Terms, Census, Runs,
+             Device,  Limits ? *Limits : Unknown};
+    UnitChecker(On, Options, Checked, Result, GaveUpOn).run();
     // A remedy cannot be verified without limits.
     if (!Limits)
       for (Draft &Found : llvm::drop_begin(Result.Drafts, Earlier))
-        Found.Proposal.reset();
+        Found.Proposal = Found.Resize = std::nullopt;
+    for (auto [Kept, Seen] : llvm::zip_equal(Options.Observes, Result.Observed))
+      observe(On, Checked, Kept, Seen);
   }
   GaveUpOn.describe(Result.Unchecked);
   if (!Terms.error().empty()) {

@@ -11,7 +11,7 @@ namespace rure {
 using GoalResult = std::optional<std::string>;
 
 static std::string registersAndSpills(const CompiledKernel &Compiled) {
-  uint64_t Spills = spillStoreBytes(Compiled);
+  uint64_t Spills = Compiled.Uses.spillStores();
   return formatv("{0} registers, {1}", *Compiled.Uses.Registers,
                  Spills ? std::to_string(Spills) + " bytes of spill stores"
                         : "no spills");
@@ -28,6 +28,14 @@ static GoalResult judgeOccupancy(const Goal &Aim, const Trial &Result) {
     return computeOccupancy(Result.Arch, Usage, Aim.Threads, Aim.Bytes);
   };
   Occupancy Old = At(Result.Before), New = At(Result.After);
+  if (Aim.Wanted == Goal::Kind::KeepsBlocks)
+    return when(
+        New.ActiveBlocks >= Old.ActiveBlocks &&
+            largestBlock(*Result.After.usage()) >=
+                largestBlock(*Result.Before.usage()),
+        formatv("{0} bytes of shared memory, and {1} occupancy",
+                Result.After.Uses.StaticSharedBytes,
+                New.ActiveBlocks > Old.ActiveBlocks ? "more" : "the same"));
   return when(Aim.Blocks * Aim.Threads <= Result.Arch.MaxThreadsPerSM &&
                   Aim.Blocks <= Result.Arch.MaxBlocksPerSM &&
                   New.ActiveBlocks >= Old.ActiveBlocks + Result.IsSubject,
@@ -38,7 +46,7 @@ static GoalResult judgeOccupancy(const Goal &Aim, const Trial &Result) {
 GoalResult judge(const Goal &Aim, const Trial &Result) {
   const CompiledKernel &Before = Result.Before, &After = Result.After;
   if (Aim.Wanted != Goal::Kind::Fits &&
-      spillStoreBytes(After) > spillStoreBytes(Before))
+      After.Uses.spillStores() > Before.Uses.spillStores())
     return std::nullopt;
   unsigned Largest = largestBlock(*After.usage());
   bool LaunchesAsBefore = Largest >= largestBlock(*Before.usage());
@@ -48,6 +56,7 @@ GoalResult judge(const Goal &Aim, const Trial &Result) {
   case Goal::Kind::KeepsFitting:
     return when(Largest >= Aim.Threads, registersAndSpills(After));
   case Goal::Kind::MoreBlocks:
+  case Goal::Kind::KeepsBlocks:
     return judgeOccupancy(Aim, Result);
   case Goal::Kind::HonouredBounds:
     return when(Now.MaxThreads &&

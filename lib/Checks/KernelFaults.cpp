@@ -32,15 +32,7 @@ const PassedPointer *pointerOf(const LaunchOnArch &Launch, const Fault &Found) {
 }
 
 std::string objectName(const LaunchOnArch &Launch, const Fault &Found) {
-  if (const MemoryObject *Variable = variableOf(Launch, Found))
-    return Variable->Name;
-  if (const PassedPointer *Passed = pointerOf(Launch, Found))
-    return Launch.parameterName(Passed->Slot.Position);
-  const KernelCode &Code = *Launch.code();
-  const KernelInstruction &Access = Code[Found.First.At];
-  const KernelInstruction *Parameter = parameterAt(
-      Code, Access.Operands[Access.Kind == Opcode::Copy && !Found.Writes]);
-  return Parameter ? Launch.parameterName(Parameter->Index) : "?";
+  return objectName(Launch, Found.Object, Found.First.At, Found.Writes);
 }
 
 /// "7", or "(7, 2)", for as many axes as \p Sizes may use.
@@ -54,14 +46,15 @@ static std::string indexText(std::array<uint32_t, 3> Index,
                              make_range(Index.begin(), Index.begin() + Axes));
 }
 
+std::string rankText(const Scenario &In, unsigned Rank) {
+  uint32_t Width = In.Block[0].value_or(1), Height = In.Block[1].value_or(1);
+  return indexText({Rank % Width, Rank / Width % Height, Rank / Width / Height},
+                   In.Block);
+}
+
 std::string threadText(const LaunchFault &Found, const Event &By,
                        bool WithBlock) {
-  uint32_t Width = Found.In.Block[0].value_or(1),
-           Height = Found.In.Block[1].value_or(1);
-  std::string Text =
-      "thread " + indexText({By.Thread % Width, By.Thread / Width % Height,
-                             By.Thread / Width / Height},
-                            Found.In.Block);
+  std::string Text = "thread " + rankText(Found.In, By.Thread);
   if (WithBlock && Found.In.Grid != Coordinates{1, 1, 1})
     Text += " of block " +
             indexText({*Found.Block[0], *Found.Block[1], *Found.Block[2]},

@@ -19,6 +19,8 @@ const PassedPointer *pointerOf(const LaunchOnArch &Launch, const Fault &Found);
 /// The variable, or the parameter that holds the pointer.
 std::string objectName(const LaunchOnArch &Launch, const Fault &Found);
 
+/// "33", or "(1, 2)".
+std::string rankText(const Scenario &In, unsigned Rank);
 /// "thread 33", or "thread (1, 2) of block 7, in iteration 3,".
 std::string threadText(const LaunchFault &Found, const Event &By,
                        bool WithBlock = true);

@@ -8,31 +8,40 @@ using namespace llvm;
 
 namespace rure {
 
-RURE_MEMBERS(CheckOptions, Enabled, Values, LogsQueries, WantsContracts)
+RURE_MEMBERS(Invariant, Sites, Array)
+RURE_MEMBERS(CheckOptions, Enabled, Values, LogsQueries, WantsContracts,
+             WantsCosts, Observes)
+RURE_MEMBERS(AccessCost, Where, Object, IsShared, Writes, Bytes, Requests, Cost,
+             Ideal)
+RURE_MEMBERS(LaunchCosts, Accesses, With, Blocks, Instructions, IsComplete)
 RURE_MEMBERS(InputBound, Name, Least, Most, Limit, With)
 RURE_MEMBERS(Contract, Bounds, IsComplete, NeverHolds)
 RURE_MEMBERS(Note, Where, Message)
 RURE_MEMBERS(Goal, Wanted, Threads, Blocks, Bytes)
 RURE_MEMBERS(Remedy, Change, Description, Edits, Risk, NewBlockLimit,
-             RegistersLimitBlock, Required, Aim)
+             RegistersLimitBlock, Required, Aim, Keeps, ChangesKernelCode)
+RURE_MEMBERS(Observation, Values, Obstacle)
 RURE_MEMBERS(Proofs, InBounds, FreeOfRaces)
-RURE_MEMBERS(UnitResult, Drafts, Launches, Sites, Proved, Unchecked, Error,
-             Queries)
+RURE_MEMBERS(UnitResult, Drafts, Launches, Sites, Proved, Observed, Unchecked,
+             Error, Queries)
 RURE_MEMBERS(ClaimArgument, What, Number, Text)
 RURE_MEMBERS(Claim, Id, Arguments)
 
 // Without their pointers, which Stored keeps as numbers.
 static auto members(Draft &Found) {
-  auto &[Where, Kernel, Route, Notes, Proposal, WantsSecondOpinion,
-         WantsSpillLines, WantsCompile] = static_cast<DraftDetails &>(Found);
-  return std::tie(Where, Route, Notes, Proposal, WantsSecondOpinion,
-                  WantsSpillLines, WantsCompile, Found.Level, Found.Cause,
-                  Found.Launched, Found.Says, Found.Headline, Found.Detail,
-                  Found.Device);
+  auto &[Where, Kernel, Route, Notes, Proposal, Resize, WantsSecondOpinion,
+         WantsSpillLines, WantsCompile, WantsBody] =
+      static_cast<DraftDetails &>(Found);
+  return std::tie(Where, Route, Notes, Proposal, Resize, WantsSecondOpinion,
+                  WantsSpillLines, WantsCompile, WantsBody, Found.Level,
+                  Found.Cause, Found.Launched, Found.Says, Found.Headline,
+                  Found.Detail, Found.Device);
 }
 static auto members(ListedLaunch &Listed) {
-  auto &[Definition, Device, Where, BlockSize, SharedBytes, ValidFor] = Listed;
-  return std::tie(Device, Where, BlockSize, SharedBytes, ValidFor);
+  auto &[Definition, Device, Where, BlockSize, SharedBytes, ValidFor, Costs,
+         Failure] = Listed;
+  return std::tie(Device, Where, BlockSize, SharedBytes, ValidFor, Costs,
+                  Failure);
 }
 
 namespace {

@@ -30,8 +30,10 @@ bool DeviceSide::hasDeviceCode(const HostFacts &Host) const {
 
 /// Whether they take a compile of their own.
 bool DeviceSide::needsBodies(const HostFacts &Host) const {
-  return From.Compiler != CompilerKind::Clang && Options.WantsFindings &&
-         needsKernelBodies(File.Config.Checks) && hasUsedKernel(Host);
+  bool AreRead =
+      File.Needs.Bodies || Options.WantsCosts ||
+      (Options.WantsFindings && needsKernelBodies(File.Config.Checks));
+  return From.Compiler != CompilerKind::Clang && AreRead && hasUsedKernel(Host);
 }
 
 auto DeviceSide::images(const ImagesQuery &Query)

@@ -25,6 +25,7 @@ void check(ArrayRef<Input *> Files, CachedChecks Checker,
         Checks.Enabled.clear();
       Checks.LogsQueries = Options.DumpsQueries;
       Checks.WantsContracts = Options.WantsPlan;
+      Checks.WantsCosts = Options.WantsCosts;
       File->Checked = Checker.check(File->Facts, Checks);
       if (!File->Checked.Error.empty())
         File->fail(internalError(File->Checked.Error));

@@ -187,6 +187,7 @@ private:
         return File.takeError();
       if (Error Failure = applyFlagEdits(File->Config.FlagEdits, Job))
         return Failure;
+      applySetting(Options.Setting, Job);
       File->Facts.Devices.assign(Devices.begin(), Devices.end());
       File->From = Source{std::move(Job), *Kit, CompilerKind::Clang, {}, {}};
       Run.All.push_back(std::move(*File));
@@ -200,6 +201,7 @@ private:
       return File.takeError();
     if (Error Failure = applyFlagEdits(File->Config.FlagEdits, Job))
       return Failure;
+    applySetting(Options.Setting, Job);
     bool HasRequest = !Options.Archs.empty() || Options.AllArchs;
     if (Job.Targets.empty() && !HasRequest && Options.Database.empty())
       return createStringError(

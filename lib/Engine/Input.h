@@ -42,6 +42,8 @@ struct Source {
 struct FactNeeds {
   /// A compile, in place of the build's object.
   bool Compile = false;
+  /// The bodies of kernels, although no enabled check reads them.
+  bool Bodies = false;
   /// nvcc's resource usage beside clang's.
   bool SecondOpinion = false;
   /// The lines that spill, on these devices.

@@ -95,6 +95,28 @@ std::string imageSymbol(const Draft &Found) {
   return Compiled ? Compiled->Symbol : Kernel->Symbol;
 }
 
+/// In the order to take them, up to the first that is safe. One without edits
+/// is only a note.
+std::vector<Fix> fixesFor(const Draft &Found, const VerifiedFixes &Fixes) {
+  std::vector<Fix> All;
+  if (Found.Resize && Found.Resize->Edits.empty())
+    All.push_back({Found.Resize->Description, false, {}});
+  for (const std::optional<Remedy> *Each : {&Found.Resize, &Found.Proposal}) {
+    auto Verified = *Each ? Fixes.find(remedyKey(Found, **Each)) : Fixes.end();
+    if (Verified == Fixes.end())
+      continue;
+    // Bounds that cost nothing are a smaller change than another block.
+    bool Leads = (*Each)->Aim && (*Each)->Aim->Wanted == Goal::Kind::Fits &&
+                 !Verified->second.AddsSpills;
+    All.insert(Leads ? All.begin() : All.end(), Verified->second);
+  }
+  auto Safe = find_if(
+      All, [](const Fix &Each) { return Each.Safe && !Each.Edits.empty(); });
+  if (Safe != All.end())
+    All.erase(std::next(Safe), All.end());
+  return All;
+}
+
 Finding merge(Cause Shared, const VerifiedFixes &Fixes, SourceFiles &Files) {
   copy(std::multiset<const Draft *, decltype(&leads)>(
            Shared.Drafts.begin(), Shared.Drafts.end(), leads),
@@ -118,10 +140,10 @@ Finding merge(Cause Shared, const VerifiedFixes &Fixes, SourceFiles &Files) {
       Kernels.insert(imageSymbol(*Found));
     if (Result.Notes.size() < MostRouteNotes)
       addNew(Result.Notes, Found->Route);
-    if (Found->Proposal && Result.Fixes.empty())
-      if (auto Verified = Fixes.find(remedyKey(*Found));
-          Verified != Fixes.end())
-        Result.Fixes.push_back(Verified->second);
+    if (none_of(Result.Fixes,
+                [](const Fix &Each) { return !Each.Edits.empty(); }))
+      if (std::vector<Fix> Own = fixesFor(*Found, Fixes); !Own.empty())
+        Result.Fixes = std::move(Own);
   }
   Result.Archs.assign(Archs.begin(), Archs.end());
   Result.Kernels.assign(Kernels.begin(), Kernels.end());
@@ -152,7 +174,7 @@ std::vector<Finding> mergeDrafts(const Inputs &Run,
   for (const Input &File : Run.All)
     for (const Draft &Found : File.Checked.Drafts) {
       if (Found.Proposal && Found.Proposal->Required &&
-          !Fixes.contains(remedyKey(Found)))
+          !Fixes.contains(remedyKey(Found, *Found.Proposal)))
         continue;
       Cause &Shared = Causes[causeOf(Found)];
       Shared.Drafts.push_back(&Found);

@@ -30,6 +30,12 @@ RaisedNeeds raiseNeeds(Inputs &Run, const WholeProgram &Program,
             Kernel->IsDefined && File.FromObject)
           Raise(File, File.Needs.Compile);
 
+  for (const Draft *Found : Drafts)
+    if (Found->WantsBody && Options.WantsFixes)
+      if (Input &File = *InputOf[Found->Kernel->In];
+          File.From && !needsKernelBodies(File.Config.Checks))
+        Raise(File, File.Needs.Bodies);
+
   if (Raised.empty())
     for (const Draft *Found : Drafts)
       if (Found->WantsSecondOpinion)

@@ -11,8 +11,8 @@ LaunchLists listLaunches(const Inputs &Run) {
   for (const Input &File : Run.All)
     for (const ListedLaunch &Each : File.Checked.Launches)
       Lists[{Each.Definition.In, Each.Definition.Index, Each.Device.Version}]
-          .push_back(
-              {Each.Where, Each.BlockSize, Each.SharedBytes, Each.ValidFor});
+          .push_back({Each.Where, Each.BlockSize, Each.SharedBytes,
+                      Each.ValidFor, Each.Costs, Each.Failure});
   return Lists;
 }
 
@@ -79,7 +79,7 @@ std::vector<PlanInputKernel> kernelsOf(const Unit &Facts, const Build &Built,
 void sortLaunches(std::vector<PlanInputLaunch> &Launches) {
   auto Key = [](const PlanInputLaunch &Each) {
     return std::tie(Each.Where, Each.BlockSize, Each.DynamicSharedBytes,
-                    Each.ValidFor);
+                    Each.ValidFor, Each.Costs, Each.Failure);
   };
   std::ranges::sort(Launches, {}, Key);
   Launches.erase(std::ranges::unique(Launches, {}, Key).begin(),

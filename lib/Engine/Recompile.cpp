@@ -52,9 +52,16 @@ Recompiler::device(const Input &File, Target Virtual,
   return std::move(Code->Builds);
 }
 
-std::optional<Recompiler::DraftCounts>
-Recompiler::countDrafts(const Input &File, ArrayRef<StringRef> Checks,
-                        const std::set<Edit> &Edits, bool WithBodies) const {
+unsigned Recompiler::Analysis::count(StringRef Check) const {
+  unsigned Sum = 0;
+  for (const auto &[Key, Count] : Counts)
+    Sum += Key.first == Check ? Count : 0;
+  return Sum;
+}
+
+std::optional<Recompiler::Analysis>
+Recompiler::analyse(const Input &File, const Question &Asked,
+                    const std::set<Edit> &Edits, bool WithBodies) const {
   std::optional<EditedCopies> Copies = writeCopies(Edits, Originals);
   if (!Copies)
     return std::nullopt;
@@ -64,6 +71,13 @@ Recompiler::countDrafts(const Input &File, ArrayRef<StringRef> Checks,
   if (!Host || !Host->Error.empty())
     return std::nullopt;
 
+  // An invariant names its launches by their numbers.
+  if (!Asked.Observes.empty() &&
+      !std::ranges::equal(Host->Sites, File.Facts.Host.Sites,
+                          [](const LaunchSite &A, const LaunchSite &B) {
+                            return A.Where.Line == B.Where.Line;
+                          }))
+    return std::nullopt;
   Unit Edited = File.Facts;
   Edited.Host = std::move(*Host);
   std::map<Target, std::shared_ptr<const DeviceFacts>> Bodies;
@@ -84,14 +98,17 @@ Recompiler::countDrafts(const Input &File, ArrayRef<StringRef> Checks,
   *find(Units, &File.Facts) = &Edited;
   CheckOptions Only = File.Config.Checks;
   Only.Enabled.clear();
-  for (StringRef Check : Checks)
+  for (StringRef Check : Asked.Checks)
     Only.Enabled.emplace(Check);
+  Only.Observes = Asked.Observes;
   WholeProgram Joined(Units, Program.isComplete());
-  DraftCounts Counts;
-  for (const Draft &Found :
-       CachedChecks(Joined, *Run.Cache).check(Edited, Only).Drafts)
-    ++Counts[{Found.Check, Found.Where}];
-  return Counts;
+  UnitResult Checked = CachedChecks(Joined, *Run.Cache).check(Edited, Only);
+  if (!Checked.Error.empty())
+    return std::nullopt;
+  Analysis Result{{}, std::move(Checked.Observed)};
+  for (const Draft &Found : Checked.Drafts)
+    ++Result.Counts[{Found.Check, Found.Where}];
+  return Result;
 }
 
 } // namespace rure

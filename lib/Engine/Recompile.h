@@ -19,14 +19,23 @@ struct Recompiler {
   std::optional<std::vector<Build>> device(const Input &File, Target Virtual,
                                            const std::set<Edit> &Edits) const;
 
-  /// How many drafts each of \p Checks gives at each location, on a new scan of
-  /// the host side, which knows no callers from other files. \p WithBodies
-  /// reads the kernels anew too.
-  using DraftCounts = std::map<std::pair<llvm::StringRef, Location>, unsigned>;
-  std::optional<DraftCounts> countDrafts(const Input &File,
-                                         llvm::ArrayRef<llvm::StringRef> Checks,
-                                         const std::set<Edit> &Edits,
-                                         bool WithBodies) const;
+  struct Question {
+    std::vector<llvm::StringRef> Checks;
+    std::vector<Invariant> Observes;
+  };
+  struct Analysis {
+    /// How many drafts each check gives at each location.
+    std::map<std::pair<llvm::StringRef, Location>, unsigned> Counts;
+    std::vector<Observation> Observed;
+
+    unsigned count(llvm::StringRef Check) const;
+  };
+
+  /// On a new scan of the host side, which knows no callers from other files.
+  /// \p WithBodies reads the kernels anew too.
+  std::optional<Analysis> analyse(const Input &File, const Question &Asked,
+                                  const std::set<Edit> &Edits = {},
+                                  bool WithBodies = false) const;
 };
 
 } // namespace rure

@@ -12,14 +12,18 @@ namespace {
 /// One remedy, with all the drafts that propose it.
 struct Candidate {
   std::vector<std::pair<const Input *, const Draft *>> Drafts;
-  bool Holds = true;
+  /// Which of a draft's remedies it is.
+  std::optional<Remedy> DraftDetails::*Which = nullptr;
+  bool Holds = true, AddsSpills = false;
+  /// Why it may change a result; else empty.
+  Note Obstacle;
   /// An architecture that the build has and that the edits were not tried on.
   std::optional<Target> Untried;
   /// For the note: each resource usage, and the devices that have it.
   std::vector<std::pair<std::string, std::set<Target>>> Usages;
 
   const Draft &first() const { return *Drafts.front().second; }
-  const Remedy &remedy() const { return *first().Proposal; }
+  const Remedy &remedy() const { return *(first().*Which); }
   const Location &kernelLocation() const { return (*first().Kernel)->Where; }
   /// The kernel, or for an edit to host code the launch.
   const Location &subject() const {
@@ -41,8 +45,27 @@ struct Candidate {
         .second.insert(Device);
   }
 
-  Fix fix(const EditScope &Scope, const FixSafety &Safety) const {
-    Fix Result{remedy().Description, true, remedy().Edits, subject()};
+  /// What is said of a remedy that was tried, and did not hold.
+  std::optional<VerifiedFix> refusal() const {
+    if (remedy().Change == Remedy::Kind::Padding)
+      return VerifiedFix{
+          {{remedy().Description.Where,
+            remedy().Description.Message + "; no fix is offered, since " +
+                (Obstacle.Message.empty() ? "a trial with that edit failed"
+                                          : Obstacle.Message)},
+           false,
+           {}}};
+    if (Obstacle.Message.empty())
+      return std::nullopt;
+    return VerifiedFix{
+        {{Obstacle.Where, "the block has to stay, since " + Obstacle.Message},
+         false,
+         {}}};
+  }
+
+  VerifiedFix fix(const EditScope &Scope, const FixSafety &Safety) const {
+    VerifiedFix Result{{remedy().Description, true, remedy().Edits, subject()},
+                       AddsSpills};
     constexpr size_t MaxShown = 12;
     ListSeparator Separator("; ");
     std::string Text;
@@ -65,7 +88,12 @@ struct Candidate {
     std::string Why;
     for (const Draft *Found : make_second_range(Drafts))
       if (Why.empty())
-        Why = Safety.whyUnsafe(*Found->Proposal, *Found->Kernel);
+        Why = Safety.whyUnsafe(*(Found->*Which), *Found->Kernel);
+    if (Why.empty() && AddsSpills &&
+        none_of(make_second_range(Drafts), [](const Draft *Found) {
+          return Found->Level == Severity::Error;
+        }))
+      Why = "it trades a warning for new spills";
     if (Why.empty() && Untried && remedy().Change != Remedy::Kind::Cast)
       Why = "the build also targets " + Untried->name() +
             ", which this run left out";
@@ -102,6 +130,8 @@ struct Evidence {
   Candidate *Tried;
   bool Holds;
   std::vector<std::pair<std::string, Target>> Usages = {};
+  bool AddsSpills = false;
+  Note Obstacle = {};
 };
 
 using Attempt = std::optional<std::vector<Evidence>>;
@@ -145,15 +175,21 @@ public:
   /// The file must still compile, and give each remedy's check less to
   /// report at the location of its finding.
   std::vector<Evidence> tryOnHost(const Input &File, const Batch &All) const {
-    std::vector<StringRef> Checks;
-    for (const Candidate *Member : All)
-      Checks.push_back(Member->first().Check);
-    auto Before = Again.countDrafts(File, Checks, {}, /*WithBodies=*/false)
-                      .value_or(Recompiler::DraftCounts());
+    Recompiler::Question Asked;
+    for (const Candidate *Member : All) {
+      Asked.Checks.push_back(Member->first().Check);
+      if (Member->remedy().Keeps)
+        Asked.Observes.push_back(invariantIn(File, *Member));
+      if (Member->remedy().Change == Remedy::Kind::Resize)
+        append_values(Asked.Checks, "rure-block-size", "rure-grid-size");
+    }
+    std::optional<Recompiler::Analysis> Before = Again.analyse(File, Asked);
     return tryTogether(All, [&](auto Members, auto &Edits) -> Attempt {
-      auto After = Again.countDrafts(
-          File, Checks, Edits, any_of(Members, [](const Candidate *Member) {
-            return Member->remedy().changesKernelCode();
+      if (!Before)
+        return std::nullopt;
+      std::optional<Recompiler::Analysis> After = Again.analyse(
+          File, Asked, Edits, any_of(Members, [](const Candidate *Member) {
+            return Member->remedy().ChangesKernelCode;
           }));
       if (!After)
         return std::nullopt;
@@ -161,14 +197,46 @@ public:
       for (Candidate *Member : Members) {
         const Draft &Was = Member->first();
         Location Now = locationAfter(Was.Where, Edits, Again.Originals);
-        Found.push_back({Member, (*After)[{Was.Check, Now}] <
-                                     Before[{Was.Check, Was.Where}]});
+        Evidence &Own = Found.emplace_back(
+            Member, After->Counts[{Was.Check, Now}] <
+                        Before->Counts[{Was.Check, Was.Where}]);
+        if (!Member->remedy().Keeps)
+          continue;
+        size_t Index =
+            std::count_if(All.begin(), find(All, Member), [](auto *Each) {
+              return Each->remedy().Keeps.has_value();
+            });
+        Own.Obstacle = difference(*Before, *After, Index, Was.Where);
+        Own.Holds &= Own.Obstacle.Message.empty();
       }
       return Found;
     });
   }
 
 private:
+  /// Each file numbers its own launch sites.
+  static Invariant invariantIn(const Input &File, const Candidate &Tried) {
+    const auto Own = find_if(
+        Tried.Drafts, [&](const auto &Each) { return Each.first == &File; });
+    return *(Own->second->*Tried.Which)->Keeps;
+  }
+
+  /// What shows that the invariant \p Index is not kept; else empty.
+  static Note difference(const Recompiler::Analysis &Before,
+                         const Recompiler::Analysis &After, size_t Index,
+                         const Location &Where) {
+    const Observation &Old = Before.Observed[Index],
+                      &New = After.Observed[Index];
+    if (!Old.Obstacle.Message.empty())
+      return Old.Obstacle;
+    if (!New.Obstacle.Message.empty() || Old.Values != New.Values)
+      return {Where, "the edit would change which elements are used"};
+    if (After.count("rure-grid-size") > Before.count("rure-grid-size") ||
+        After.count("rure-block-size") > Before.count("rure-block-size"))
+      return {Where, "a launch would then pass a limit"};
+    return {};
+  }
+
   Evidence compare(Candidate &Tried, const Unit &Facts,
                    ArrayRef<Build> After) const {
     Evidence Result{&Tried, true};
@@ -188,6 +256,8 @@ private:
                        {*findArchitecture(New.Device), *Was, *Is,
                         Tried.isAbout(Kernel, New.Device)});
         Result.Holds &= Text.has_value();
+        Result.AddsSpills |=
+            Text && Is->Uses.spillStores() > Was->Uses.spillStores();
         // Other instantiations are mentioned only if they spill more.
         if (Text && !Text->empty() && Tried.isAbout(Kernel, std::nullopt))
           Result.Usages.emplace_back(*Text, New.Device);
@@ -210,8 +280,14 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
   std::map<RemedyKey, Candidate> Candidates;
   for (const Input &File : Run.All)
     for (const Draft &Found : File.Checked.Drafts)
-      if (Found.Proposal && (Options.WantsFixes || Found.Proposal->Required))
-        Candidates[remedyKey(Found)].Drafts.emplace_back(&File, &Found);
+      for (auto Which : {&DraftDetails::Proposal, &DraftDetails::Resize})
+        if (const std::optional<Remedy> &Own = Found.*Which;
+            Own && !Own->Edits.empty() &&
+            (Options.WantsFixes || Own->Required)) {
+          Candidate &Shared = Candidates[remedyKey(Found, *Own)];
+          Shared.Which = Which;
+          Shared.Drafts.emplace_back(&File, &Found);
+        }
 
   std::map<const Unit *, std::vector<Candidate *>> OnDevice, OnHost;
   for (Candidate &Each : make_second_range(Candidates)) {
@@ -219,17 +295,17 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
       if (!Originals.contains(Change.File))
         if (std::optional<std::string> Text = readSource(Change.File, Options))
           Originals[Change.File] = std::move(*Text);
-    std::set<const Unit *> Affected;
-    if (Each.remedy().Aim) {
+    auto Add = [&](std::vector<Candidate *> &Of) {
+      if (!is_contained(Of, &Each))
+        Of.push_back(&Each);
+    };
+    if (Each.remedy().Aim)
       for (KernelRef Kernel : Program.kernelsAt(Each.kernelLocation()))
         if (Kernel->IsDefined)
-          Affected.insert(Kernel.In);
-    } else {
+          Add(OnDevice[Kernel.In]);
+    if (Each.remedy().needsAnalysis())
       for (const Input *File : make_first_range(Each.Drafts))
-        Affected.insert(&File->Facts);
-    }
-    for (const Unit *Facts : Affected)
-      (Each.remedy().Aim ? OnDevice : OnHost)[Facts].push_back(&Each);
+        Add(OnHost[&File->Facts]);
   }
   if (Candidates.empty())
     return {};
@@ -239,9 +315,11 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
   Verifier Trials(Again, Program);
   std::vector<std::shared_future<std::vector<Evidence>>> Results;
   for (const Input &File : Run.All) {
-    for (Candidate *Each : OnDevice[&File.Facts])
+    for (Candidate *Each :
+         concat<Candidate *>(OnDevice[&File.Facts], OnHost[&File.Facts]))
       for (const BuildTarget &Built : File.From->CommandTargets)
-        if (!is_contained(virtualTargets(*File.From), Built.Virtual))
+        if ((Each->remedy().Aim || Each->remedy().Keeps) &&
+            !is_contained(virtualTargets(*File.From), Built.Virtual))
           Each->Untried = Built.Virtual;
     for (const Batch &Members : makeBatches(OnDevice[&File.Facts]))
       for (Target Virtual : virtualTargets(*File.From))
@@ -257,13 +335,21 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
   for (const auto &Result : Results)
     for (const Evidence &Found : Result.get()) {
       Found.Tried->Holds &= Found.Holds;
+      Found.Tried->AddsSpills |= Found.AddsSpills;
+      if (!Found.Obstacle.Message.empty())
+        Found.Tried->Obstacle = Found.Obstacle;
       for (const auto &[Text, Device] : Found.Usages)
         Found.Tried->addUsage(Text, Device);
     }
 
+  VerifiedFixes Verified;
+  for (const auto &[Key, Each] : Candidates)
+    if (std::optional<VerifiedFix> Said =
+            Each.Holds ? std::nullopt : Each.refusal())
+      Verified.emplace(Key, std::move(*Said));
   if (none_of(make_second_range(Candidates),
               [](const auto &Each) { return Each.Holds; }))
-    return {};
+    return Verified;
   std::vector<const CompileJob *> Jobs;
   for (const Input &File : Run.All)
     if (File.From)
@@ -272,7 +358,6 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
     return readSource(File, Options);
   });
   EditScope Scope(Run, Options);
-  VerifiedFixes Verified;
   for (const auto &[Key, Each] : Candidates)
     if (Each.Holds)
       Verified.emplace(Key, Each.fix(Scope, Safety));

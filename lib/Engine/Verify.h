@@ -11,16 +11,19 @@ namespace rure {
 
 /// By check and edits.
 using RemedyKey = std::pair<llvm::StringRef, std::vector<Edit>>;
-using VerifiedFixes = std::map<RemedyKey, Fix>;
 
-/// The draft must have a proposal.
-inline RemedyKey remedyKey(const Draft &Found) {
-  return {Found.Check, Found.Proposal->Edits};
+struct VerifiedFix : Fix {
+  bool AddsSpills = false;
+};
+using VerifiedFixes = std::map<RemedyKey, VerifiedFix>;
+
+inline RemedyKey remedyKey(const Draft &Found, const Remedy &Proposal) {
+  return {Found.Check, Proposal.Edits};
 }
 
 /// Tries the proposals of every input's drafts on every architecture, in every
 /// file that compiles the kernel. Puts the text that it edited in \p Originals.
-/// A fix to a file that must not be edited has its description and no edits.
+/// A fix that must not be made has no edits, and its description says why.
 VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
                              const RunOptions &Options, Scheduler &Pool,
                              FileTexts &Originals);

@@ -11,15 +11,18 @@ std::vector<const Fix *> chooseFixes(const Outcome &Run, bool AllowUnsafe) {
   std::set<Edit> Taken;
   std::set<Location> Changed;
   for (Severity Level : {Severity::Error, Severity::Warning})
-    for (const Finding &Found : Run.Findings)
-      for (const Fix &Offered : Found.Fixes) {
-        if (Found.Level != Level || !(Offered.Safe || AllowUnsafe) ||
-            conflicts(Offered.Edits, Taken) ||
-            !Changed.insert(Offered.Subject).second)
-          continue;
-        Taken.insert(Offered.Edits.begin(), Offered.Edits.end());
-        Chosen.push_back(&Offered);
-      }
+    for (const Finding &Found : Run.Findings) {
+      // A finding's fixes are alternatives, the best first.
+      auto Offered = find_if(Found.Fixes, [&](const Fix &Each) {
+        return Each.Safe || AllowUnsafe;
+      });
+      if (Found.Level != Level || Offered == Found.Fixes.end() ||
+          conflicts(Offered->Edits, Taken) ||
+          !Changed.insert(Offered->Subject).second)
+        continue;
+      Taken.insert(Offered->Edits.begin(), Offered->Edits.end());
+      Chosen.push_back(&*Offered);
+    }
   return Chosen;
 }
 

@@ -1,6 +1,6 @@
 #include "rure/Fix/Safety.h"
 
-#include "SourceIndex.h"
+#include "ResizeSafety.h"
 
 #include "clang/Basic/CharInfo.h"
 
@@ -160,7 +160,7 @@ public:
     if (Uses.size() < 2)
       return "";
     for (const Mention &Use : Uses) {
-      if ((Use.isConditional() || isInVaryingMacro(Use)) &&
+      if ((Use.isConditional() || Source.isInVaryingMacro(Use)) &&
           Use.statement().data() != Launch.statement().data())
         return "the call may lower the limit for an #if branch, at " +
                Use.location();
@@ -170,6 +170,15 @@ public:
                "lower the limit for the kernel's other launches";
     }
     return "";
+  }
+
+  Reason padding() const {
+    if (Source.varies(Kernel->Identifier))
+      return "another build of the kernel may rely on the layout, or have no "
+             "room for more";
+    return mayHaveOtherInstantiations()
+               ? "another instantiation may have no room for more"
+               : "";
   }
 
   Reason cast() const {
@@ -185,15 +194,6 @@ private:
     return Next == "(" && any_of(Name.statement(), [&](const SourceToken &T) {
              return Source.mayExpandTo(T.Text, {"__global__"});
            });
-  }
-
-  /// As in "IF_LARGE(k<<<...>>>())", which some builds expand to nothing.
-  bool isInVaryingMacro(Mention Name) const {
-    return any_of(Name.statement(), [&](const SourceToken &Each) {
-      return Source.varies(Each.Text) &&
-             any_of(Source.declarationsOf(Each.Text),
-                    std::mem_fn(&TopLevel::IsMacro));
-    });
   }
 
   bool isEdited(Mention Name) const {
@@ -392,8 +392,10 @@ std::string FixSafety::whyUnsafe(const Remedy &Proposal,
              "be checked";
     Edited.push_back(*At);
   }
-  Review Check(Program, *Source, Proposal, Kernel, std::move(Edited));
+  Review Check(Program, *Source, Proposal, Kernel, Edited);
   switch (Proposal.Change) {
+  case Remedy::Kind::Resize:
+    return whyResizeIsUnsafe(Program, *Source, Edited);
   case Remedy::Kind::Bounds:
     return Check.bounds();
   case Remedy::Kind::OptIn:
@@ -407,6 +409,8 @@ std::string FixSafety::whyUnsafe(const Remedy &Proposal,
     return "another launch or build may not bring all threads there";
   case Remedy::Kind::TailGuard:
     return "another launch may need the threads that it stops";
+  case Remedy::Kind::Padding:
+    return Check.padding();
   case Remedy::Kind::Cast:
     return Check.cast();
   case Remedy::Kind::GridConstant:

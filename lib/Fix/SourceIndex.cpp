@@ -162,6 +162,19 @@ ArrayRef<const TopLevel *> SourceIndex::declarationsOf(StringRef Name) const {
   return Found->second;
 }
 
+bool SourceIndex::isInVaryingMacro(Mention Name) const {
+  return any_of(Name.statement(), [&](const SourceToken &Each) {
+    return varies(Each.Text) &&
+           any_of(declarationsOf(Each.Text), std::mem_fn(&TopLevel::IsMacro));
+  });
+}
+
+bool SourceIndex::isInDirective(StringRef Name) const {
+  return any_of(make_second_range(Files), [&](const IndexedFile &File) {
+    return is_contained(File.InDirectives, Name);
+  });
+}
+
 bool SourceIndex::mayExpandTo(StringRef Name, ArrayRef<StringRef> Words) const {
   SetVector<StringRef> Reached;
   Reached.insert(Name);

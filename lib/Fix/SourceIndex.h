@@ -47,6 +47,8 @@ struct IndexedFile {
   std::string Path, Text;
   std::vector<TopLevel> Declarations;
   std::vector<Include> Includes;
+  /// The words of its #if conditions and its pragmas.
+  std::vector<llvm::StringRef> InDirectives;
   /// Some builds do not include it.
   bool IsConditional = false;
 };
@@ -90,6 +92,9 @@ public:
   bool includesHip() const { return IncludesHip; }
   /// True if \p Name may mean something else in another build.
   bool varies(llvm::StringRef Name) const { return Varying.contains(Name); }
+  /// As in "IF_LARGE(k<<<...>>>())", which some builds expand to nothing.
+  bool isInVaryingMacro(Mention Name) const;
+  bool isInDirective(llvm::StringRef Name) const;
   /// True if \p Name is one of \p Words, or a macro that may expand to one.
   bool mayExpandTo(llvm::StringRef Name,
                    llvm::ArrayRef<llvm::StringRef> Words) const;

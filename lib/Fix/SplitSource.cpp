@@ -125,6 +125,8 @@ private:
 
   void readDirective(const Line &Words) {
     StringRef Kind = Words[1], Marker = "#if";
+    if (Kind.starts_with("if") || Kind.starts_with("el") || Kind == "pragma")
+      append_range(File.InDirectives, drop_begin(Words, 2));
     if (Kind.starts_with("if")) {
       std::string Test = testedMacro(Words);
       bool NeedsCuda = Test == "__CUDACC__";

@@ -1,5 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
-rure_add_layer(Plan PCH support USES Checks)
+rure_add_layer(Plan PCH support USES Checks Commands)
 # The harness is text to us: users compile it, against their own toolkit.
 rure_embed(rurePlan HarnessSource Harness/harness.cc)

@@ -14,19 +14,6 @@ namespace {
 
 constexpr uint64_t MaxMultiprocessorsOption = 65535;
 
-Error unknownGpu(StringRef Name) {
-  std::vector<StringRef> Known, Alike;
-  for (const GpuProduct &Product : gpuProducts()) {
-    Known.emplace_back(Product.Name);
-    if (Known.back().contains_insensitive(Name))
-      Alike.push_back(Known.back());
-  }
-  return createStringError(
-      "--gpu: '" + Name + "' is not one of " +
-      join(Alike.empty() ? Known : Alike, ", ") +
-      "; for another GPU give --arch and --multiprocessors");
-}
-
 LaunchDims dimsOf(const Extents &Dims) { return {Dims[0], Dims[1], Dims[2]}; }
 
 /// Everything but the grid.
@@ -128,6 +115,21 @@ KernelSuggestion suggest(const ArchPlan &Arch, const KernelPlan &Planned,
 
 } // namespace
 
+Expected<GpuProduct> parseGpu(StringRef Name) {
+  if (const GpuProduct *Product = findGpuProduct(Name))
+    return *Product;
+  std::vector<StringRef> Known, Alike;
+  for (const GpuProduct &Product : gpuProducts()) {
+    Known.emplace_back(Product.Name);
+    if (Known.back().contains_insensitive(Name))
+      Alike.push_back(Known.back());
+  }
+  return createStringError(
+      "--gpu: '" + Name + "' is not one of " +
+      join(Alike.empty() ? Known : Alike, ", ") +
+      "; for another GPU give --arch and --multiprocessors");
+}
+
 Expected<SuggestOptions>
 parseSuggestOptions(const SuggestArguments &Arguments) {
   SuggestOptions Options;
@@ -139,11 +141,9 @@ parseSuggestOptions(const SuggestArguments &Arguments) {
     return createStringError(
         "--suggest-launch needs --gpu or --multiprocessors");
   if (Arguments.Gpu) {
-    const GpuProduct *Product = findGpuProduct(*Arguments.Gpu);
-    if (!Product)
-      return unknownGpu(*Arguments.Gpu);
-    Options.Gpu = *Product;
-    Options.Multiprocessors = Product->Multiprocessors;
+    if (Error E = parseGpu(*Arguments.Gpu).moveInto(Options.Gpu))
+      return E;
+    Options.Multiprocessors = Options.Gpu->Multiprocessors;
   }
   if (Arguments.Multiprocessors)
     if (Error E =

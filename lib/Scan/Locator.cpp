@@ -65,6 +65,21 @@ std::optional<Span> Locator::token(SourceLocation Loc) {
   return Token;
 }
 
+std::optional<SizeText> Locator::sizeText(const Expr &Size) {
+  CharSourceRange Range = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Size.getSourceRange()), Sources, Lang);
+  std::optional<Span> Whole = before(Range.getBegin());
+  if (!Whole)
+    return std::nullopt;
+  Whole->Length = Sources.getFileOffset(Range.getEnd()) - Whole->Offset;
+  const Expr *Written = Size.IgnoreImpCasts();
+  const auto *Operation = dyn_cast<clang::BinaryOperator>(Written);
+  return SizeText{*Whole,
+                  Operation ? Operation->getOpcode() == BO_Mul
+                            : !isa<AbstractConditionalOperator>(Written),
+                  ""};
+}
+
 std::string lineStartAfter(StringRef Before) {
   StringRef Code = Before.rtrim(" \t");
   size_t Break = Code.ends_with("\r\n") ? 2 : Code.ends_with("\n") ? 1 : 0;

@@ -6,6 +6,7 @@
 #include "rure/Dialect/ClangRun.h"
 #include "rure/Program/HostFacts.h"
 
+#include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -26,6 +27,7 @@ public:
   /// Nothing inside a macro or a system header.
   std::optional<Span> before(clang::SourceLocation Loc);
   std::optional<Span> token(clang::SourceLocation Loc);
+  std::optional<SizeText> sizeText(const clang::Expr &Size);
   /// The line break and the indentation in front of \p Loc, which is in a file.
   std::string lineStart(clang::SourceLocation Loc) const;
   /// Empty unless the whole range is written in a file.

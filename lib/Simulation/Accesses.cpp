@@ -53,6 +53,9 @@ Object *Machine::resolve(Reg Id, const Datum &Address,
   if (Bytes == 0U)
     return nullptr;
   use(Address, Id);
+  if (Log && !IsSkipping)
+    logAccess(Id, Bytes ? Address : Datum::vague(Address.Object),
+              Bytes.value_or(1), Alignment, How);
   if (How != Use::Read && !Sweep)
     Self->LastWrite = eventOf(*Self, Id);
   Result.WritesGlobalMemory |= How != Use::Read &&

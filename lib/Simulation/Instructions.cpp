@@ -234,7 +234,8 @@ void Machine::jump(BlockId To) {
     enterIteration(*Next.Loop);
   else
     Self->Loops[*Next.Loop] = {
-        0, Code.Loops[*Next.Loop].HasBarrier ? StepsAtBarrier : Self->Steps};
+        0, Code.Loops[*Next.Loop].HasBarrier ? StepsAtBarrier : Self->Steps,
+        Log ? Log->ByThread[Self->Rank].size() : 0, Self->Operations};
 }
 
 void Machine::leaveBlock() {
@@ -242,6 +243,8 @@ void Machine::leaveBlock() {
   uint64_t Steps = Block.End - Block.Begin + 1;
   Self->Steps += Steps;
   Result.Steps += Steps;
+  if (Log)
+    Self->Operations += BlockOperations[Self->Block];
   if (Result.Steps > MostSteps)
     Result.RanOut = HasStopped = true;
   else if (Block.Successors.empty())

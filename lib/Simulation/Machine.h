@@ -6,6 +6,7 @@
 
 #include "Contents.h"
 #include "History.h"
+#include "rure/Simulation/AccessLog.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
@@ -27,6 +28,9 @@ struct LoopProgress {
   unsigned Iteration = 0;
   /// The count of steps when it was entered.
   uint64_t Start = 0;
+  /// For the log, what the thread had done by then.
+  size_t LoggedBefore = 0;
+  double OperationsBefore = 0;
 };
 
 struct Thread {
@@ -43,6 +47,7 @@ struct Thread {
   /// By Object::Local.
   std::vector<Contents> Locals;
   uint64_t Steps = 0;
+  double Operations = 0;
   unsigned Rounds = 0;
   /// Since the last barrier: its latest write and branch, and the block from
   /// which it left a loop with barriers.
@@ -88,7 +93,16 @@ public:
           const Coordinates &Block, bool TrustsShared);
   Trace run();
 
+  // Logging.cpp
+  void startLog(AccessLog &Into);
+  void endLog();
+
 private:
+  void logAccess(Reg Id, const Datum &Address, uint64_t Bytes,
+                 unsigned Alignment, Use How);
+  /// The iterations that were run stand for \p Count more.
+  void logSkipped(const LoopProgress &Loop, uint64_t Count);
+
   // SetUp.cpp
   void assignSlots();
   void makeObjects();
@@ -157,6 +171,8 @@ private:
   /// Returns whether a phi of \p To changed.
   bool sweepEdge(BlockId From, BlockId To, bool IsFirst);
   void enterIteration(unsigned Loop);
+  /// The steps after which a thread's loop is long.
+  uint64_t longForThread() const;
   /// How many iterations surely follow, short of the last.
   std::optional<uint64_t> iterationsToSkip(const KernelLoop &Loop);
   void skipIterations(unsigned Loop, std::optional<uint64_t> Count);
@@ -228,6 +244,12 @@ private:
   /// By block: the latest sweep that reached it.
   std::vector<uint32_t> SweptIn;
   uint32_t Sweeps = 0;
+  /// The sweep stands for iterations whose count is known.
+  bool IsSkipping = false;
+
+  /// Null unless the run is for its costs.
+  AccessLog *Log = nullptr;
+  std::vector<double> BlockOperations;
 };
 
 } // namespace rure

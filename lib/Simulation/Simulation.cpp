@@ -1,5 +1,7 @@
 #include "Machine.h"
 
+#include "rure/Model/Architecture.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -10,6 +12,14 @@ std::optional<unsigned> Scenario::threads() const {
   if (is_contained(Block, std::nullopt))
     return std::nullopt;
   return *Block[0] * *Block[1] * *Block[2];
+}
+
+bool Scenario::canStart() const {
+  uint64_t Threads = 1;
+  for (std::optional<uint32_t> Extent : Block)
+    Threads = SaturatingMultiply<uint64_t>(Threads, Extent.value_or(1));
+  return Threads != 0 && Threads <= MaxThreadsPerBlock &&
+         !is_contained(Grid, 0U);
 }
 
 Event Machine::eventOf(const Thread &By, Reg At) const {

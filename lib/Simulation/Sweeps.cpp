@@ -55,6 +55,8 @@ void Machine::sweep(std::optional<BlockId> Join, bool FromStart,
           From, To, IsNew && (To == Join || !Code.dominates(To, Start)));
       if (To != Join && (IsNew || Changed || To > From))
         Pending.insert(To);
+      if (Log && !IsSkipping && To <= From)
+        Log->HasUnknownLoop = true;
     }
   };
   if (FromStart)
@@ -65,6 +67,8 @@ void Machine::sweep(std::optional<BlockId> Join, bool FromStart,
     Self->Block = Pending.extract(Pending.begin()).value();
     const KernelBlock &Block = Code.Blocks[Self->Block];
     Result.Steps += Block.End - Block.Begin + 1;
+    if (Log && !IsSkipping)
+      Self->Operations += BlockOperations[Self->Block];
     for (Reg Id : seq(Block.Body, Block.End))
       execute(Id);
     Leave(Self->Block);
@@ -127,10 +131,14 @@ void Machine::skipIterations(unsigned Index, std::optional<uint64_t> Count) {
     Advanced.emplace_back(Each.Phi, Value);
   }
   bool HadUnknownBranch = Result.HasUnknownBranch;
+  IsSkipping = Count.has_value();
   sweep(Count ? Code.Blocks[Loop.Header].Join : Loop.Join, /*FromStart=*/true,
         0);
+  IsSkipping = false;
   if (!Count)
     return;
+  if (Log)
+    logSkipped(Self->Loops[Index], *Count);
   Result.HasUnknownBranch = HadUnknownBranch;
   // The sweep has left unknown whatever else the loop carries.
   for (const auto &[Phi, Value] : Advanced)
@@ -141,16 +149,23 @@ void Machine::skipIterations(unsigned Index, std::optional<uint64_t> Count) {
   Self->Loops[Index].Iteration += *Count;
 }
 
+uint64_t Machine::longForThread() const {
+  // The lanes of a warp must skip alike, or the log would part them.
+  if (Log)
+    return std::min(LongForThread / 4, LongForBlock / Threads.size());
+  return Result.Steps > LateFrom ? LongWhenLate : LongForThread;
+}
+
 void Machine::enterIteration(unsigned Index) {
   const KernelLoop &Loop = Code.Loops[Index];
   LoopProgress &Own = Self->Loops[Index];
   Self->Rounds += Loop.HasBarrier;
-  if (++Own.Iteration < FewestIterations)
+  // Compilers unroll by four, and the log shows what that merges.
+  if (++Own.Iteration < FewestIterations || (Log && Own.Iteration % 4 != 0))
     return;
   bool IsTogether = Loop.HasBarrier && !IsAlone;
   if (IsTogether ? StepsAtBarrier - Own.Start < LongForBlock
-                 : Self->Steps - Own.Start <
-                       (Result.Steps > LateFrom ? LongWhenLate : LongForThread))
+                 : Self->Steps - Own.Start < longForThread())
     return;
   // A counter that is halved or doubled soon ends.
   if (Loop.Bound && Own.Iteration < 64)

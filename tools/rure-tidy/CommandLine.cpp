@@ -5,6 +5,7 @@
 #include "Option.h"
 #include "PlanCommand.h"
 #include "SpeedOptions.h"
+#include "SweepCommand.h"
 #include "rure/Commands/TargetList.h"
 #include "rure/Support/Input.h"
 #include "rure/Support/Text.h"
@@ -173,6 +174,8 @@ Error readOptions(CommandLine &Parsed) {
   if (Error Failure = readConfig(Parsed.Run.Config))
     return Failure;
   if (Error Failure = readPlanning(Parsed, Multiprocessors.given()))
+    return Failure;
+  if (Error Failure = readSweep(Parsed))
     return Failure;
   if (Error Failure = readGateOptions(Parsed))
     return Failure;

@@ -26,6 +26,8 @@ struct CommandLine {
 
   std::optional<PlanFormat> Plan;
   PlanOptions Planning;
+  /// Empty without a sweep.
+  std::vector<BuildSetting> Sweep;
   std::optional<SuggestOptions> Suggest;
   std::optional<std::string> EmitHarness;
   bool IncludeHarness = false;

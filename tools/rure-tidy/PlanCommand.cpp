@@ -32,8 +32,8 @@ Option<std::string>
 Option<std::string>
     Suggest("suggest-launch", Planning, "elements",
             "Suggest a launch of each kernel for this many elements");
-Option<std::string> Gpu("gpu", Planning, "name",
-                        "The product to suggest a launch for");
+Option<std::string> Gpu("gpu", Checks, "name",
+                        "The product to check, or to suggest a launch for");
 Option<std::string> SharedPerThread("dynamic-shared-per-thread", Planning,
                                     "bytes",
                                     "Dynamic shared memory per thread");
@@ -51,9 +51,9 @@ Error findConflict(const CommandLine &Parsed) {
        {&BlockSizes, &DynamicShared, &KernelGlob, &MaxKernels})
     if (Each->given() && !Parsed.Run.WantsPlan)
       return createStringError("--" + Each->ArgStr + " needs --plan");
-  for (const auto *Each : {&Gpu, &SharedPerThread})
-    if (Each->given() && !Parsed.Suggest)
-      return createStringError("--" + Each->ArgStr + " needs --suggest-launch");
+  if (SharedPerThread.given() && !Parsed.Suggest)
+    return createStringError("--" + SharedPerThread.ArgStr +
+                             " needs --suggest-launch");
   for (const auto *Each : {&EmitHarness, &SaveImages})
     if (Each->given() && Each->empty())
       return createStringError("--" + Each->ArgStr + " needs a path");
@@ -93,9 +93,15 @@ Error readPlanning(CommandLine &Parsed,
                                  SharedPerThread.given()})
                 .moveInto(Parsed.Suggest))
       return Failure;
-    if (Parsed.Suggest->Gpu)
-      (Parsed.Run.Archs.empty() ? Parsed.Run.Archs : Parsed.Run.Deploy)
-          .push_back(Parsed.Suggest->Gpu->Arch);
+  }
+  if (Gpu.given()) {
+    Expected<GpuProduct> Product = parseGpu(Gpu);
+    if (!Product)
+      return Product.takeError();
+    RunOptions &Run = Parsed.Run;
+    (Run.Archs.empty() ? Run.Archs : Run.Deploy).push_back(Product->Arch);
+    Run.Config.Values.try_emplace(MultiprocessorsOption.Name.str(),
+                                  Product->Multiprocessors);
   }
   Parsed.EmitHarness = EmitHarness.given();
   Parsed.IncludeHarness = IncludeHarness;
@@ -103,6 +109,7 @@ Error readPlanning(CommandLine &Parsed,
 
   Parsed.Run.KeepsCubins = Parsed.SaveImages.has_value();
   Parsed.Run.WantsPlan = Parsed.printsPlan() || Parsed.SaveImages;
+  Parsed.Run.WantsCosts = Parsed.Plan.has_value();
   Parsed.Run.WantsFindings =
       !Parsed.printsPlan() || Parsed.Plan == PlanFormat::Html;
   if (Error Failure = findConflict(Parsed))

@@ -5,6 +5,7 @@
 #include "GateCommand.h"
 #include "PlanCommand.h"
 #include "SpeedOptions.h"
+#include "SweepCommand.h"
 #include "rure/Config/Config.h"
 #include "rure/Fix/Fixes.h"
 #include "rure/Plan/Harness.h"
@@ -103,6 +104,11 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
     return Clean;
   if (Error Failure = checkTemporaryDirectory())
     return Failure;
+  if (!Asked.Sweep.empty()) {
+    if (Error Failure = runSweep(Asked))
+      return Failure;
+    return Clean;
+  }
   Expected<RunResult> Run = analyse(Asked.Run);
   if (!Run)
     return Run.takeError();

@@ -7,8 +7,8 @@
 #ifndef RURE_ANALYSIS_KERNELRUNS_H
 #define RURE_ANALYSIS_KERNELRUNS_H
 
+#include "rure/Analysis/BlockCosts.h"
 #include "rure/Analysis/Witness.h"
-#include "rure/Simulation/Simulation.h"
 
 namespace rure {
 
@@ -38,12 +38,20 @@ struct RunCache {
   std::map<std::tuple<uint64_t, Scenario, Coordinates>, Trace> Traces;
   /// The steps of all instantiations of a kernel.
   std::map<std::pair<Location, Target>, uint64_t> Spent;
-  /// The traces that each of those counts.
-  std::set<std::pair<const uint64_t *, const Trace *>> Charged;
+  /// The same for the runs that are made for their costs.
+  std::map<std::tuple<uint64_t, Scenario, Coordinates>, BlockCosts> Costs;
+  std::map<std::pair<Location, Target>, uint64_t> SpentOnCosts;
+  /// The runs that each count of steps includes.
+  std::set<std::pair<const uint64_t *, const void *>> Charged;
 };
 
 /// The launch must have code.
 KernelRuns runKernel(LaunchOnArch &Launch);
+
+/// The variable that an access uses, or the parameter that holds its pointer.
+/// \p Object is as in Fault.
+std::string objectName(const LaunchOnArch &Launch,
+                       std::optional<unsigned> Object, Reg At, bool Writes);
 
 } // namespace rure
 

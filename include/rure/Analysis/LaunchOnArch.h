@@ -4,6 +4,7 @@
 #define RURE_ANALYSIS_LAUNCHONARCH_H
 
 #include "rure/Analysis/KernelRuns.h"
+#include "rure/Analysis/Samples.h"
 
 namespace rure {
 
@@ -87,6 +88,8 @@ struct LaunchOnArch : Setup {
   bool variesByDevice() const;
   /// Those of its sizes and arguments.
   StepInputs &inputs();
+  Sampler &sampler();
+  const std::vector<Sample> &samples();
   /// Needs the code.
   const KernelRuns &runs();
   /// Null unless a check has asked for them.
@@ -94,6 +97,8 @@ struct LaunchOnArch : Setup {
 
 private:
   std::optional<StepInputs> Inputs;
+  std::optional<Sampler> Picker;
+  std::optional<std::vector<Sample>> Samples;
   std::optional<KernelRuns> Made;
 };
 

@@ -3,10 +3,12 @@
 #ifndef RURE_ANALYSIS_SAMPLES_H
 #define RURE_ANALYSIS_SAMPLES_H
 
-#include "rure/Analysis/LaunchOnArch.h"
+#include "rure/Analysis/Witness.h"
 #include "rure/Simulation/Simulation.h"
 
 namespace rure {
+
+struct LaunchOnArch;
 
 /// Values that the launch's guard allows, and with which it starts.
 struct Sample {

@@ -5,6 +5,7 @@
 
 #include "rure/Checks/Draft.h"
 #include "rure/Program/Contract.h"
+#include "rure/Program/LaunchCosts.h"
 
 #include <climits>
 #include <set>
@@ -43,8 +44,10 @@ struct CheckOptions {
   std::map<std::string, unsigned> Values;
   /// Fill UnitResult::Queries.
   bool LogsQueries = false;
-  /// Fill ListedLaunch::ValidFor.
-  bool WantsContracts = false;
+  /// Fill ListedLaunch::ValidFor, and ListedLaunch::Costs.
+  bool WantsContracts = false, WantsCosts = false;
+  /// Fill UnitResult::Observed, in this order.
+  std::vector<Invariant> Observes;
 
   std::optional<unsigned> operator[](const OptionInfo &Option) const {
     auto Given = Values.find(Option.Name.str());
@@ -67,6 +70,9 @@ struct ListedLaunch {
   std::optional<unsigned> BlockSize;
   std::optional<uint64_t> SharedBytes;
   Contract ValidFor = {};
+  std::optional<LaunchCosts> Costs = std::nullopt;
+  /// The first error that a check has proved of it, or empty.
+  std::string Failure = "";
 };
 
 /// What is known of the size of a block, least first.
@@ -96,6 +102,7 @@ struct UnitResult {
   std::vector<ListedLaunch> Launches;
   std::map<Location, BlockKnowledge> Sites;
   Proofs Proved;
+  std::vector<Observation> Observed;
   /// What could not be judged, and why.
   std::vector<Note> Unchecked;
   /// A bug in rure-tidy that kept the unit from being checked, or empty.

@@ -27,6 +27,8 @@ struct Goal {
     KeepsFitting,
     /// Blocks of Threads, with Bytes of dynamic shared memory, fit at once.
     MoreBlocks,
+    /// As many of those as before.
+    KeepsBlocks,
     HonouredBounds,
     /// By Bytes.
     SmallerStack,
@@ -42,6 +44,23 @@ struct Goal {
 /// If the goal is met, the numbers for the fix's note, which may be empty.
 std::optional<std::string> judge(const Goal &Aim, const Trial &Result);
 
+/// What an edit must leave as it is, for the program to compute the same.
+struct Invariant {
+  /// The launches, by their index in HostFacts::Sites. Each has a bit for each
+  /// axis that is resized, along which it must cover the same work.
+  std::map<unsigned, unsigned> Sites;
+  /// If not empty, they must instead use the same elements of this shared
+  /// array.
+  std::string Array = "";
+};
+
+/// What one file's launches show of an invariant.
+struct Observation {
+  std::vector<uint64_t> Values;
+  /// Why they do not show it, and where that is; else empty.
+  Note Obstacle;
+};
+
 /// Edits that a check proposes, with what it knows of their effect on this
 /// build. FixSafety decides from that whether they are safe.
 struct Remedy {
@@ -53,7 +72,9 @@ struct Remedy {
     Guard,
     ElementSize,
     Barrier,
-    TailGuard
+    TailGuard,
+    Resize,
+    Padding
   };
 
   Kind Change = Kind::Bounds;
@@ -68,12 +89,13 @@ struct Remedy {
   bool RegistersLimitBlock = false;
   /// Without the remedy there is nothing to report.
   bool Required = false;
-  /// Without one, a new analysis of the edited file must lose the finding.
+  /// For the kernel's resource usage.
   std::optional<Goal> Aim;
+  std::optional<Invariant> Keeps;
+  bool ChangesKernelCode = false;
 
-  bool changesKernelCode() const {
-    return Change == Kind::Barrier || Change == Kind::TailGuard;
-  }
+  /// A new analysis of the edited file must lose the finding.
+  bool needsAnalysis() const { return !Aim || Keeps; }
 };
 
 /// What a check may add to a finding that it has reported.
@@ -85,12 +107,17 @@ struct DraftDetails {
   std::vector<Note> Route;
   std::vector<Note> Notes;
   std::optional<Remedy> Proposal;
+  /// Another block that computes the same. Without edits, it says why there is
+  /// none.
+  std::optional<Remedy> Resize;
   /// Another compiler's resource usage could change the verdict.
   bool WantsSecondOpinion = false;
   /// It would point at the lines that spill, if they were known.
   bool WantsSpillLines = false;
   /// What a compile shows and an object file does not could change the verdict.
   bool WantsCompile = false;
+  /// The kernel's body, which was not read, could give it a better remedy.
+  bool WantsBody = false;
 };
 
 struct Draft : DraftDetails {

@@ -5,7 +5,7 @@
 
 #include "rure/Cache/Memo.h"
 #include "rure/Checks/Outcome.h"
-#include "rure/Commands/CompileJob.h"
+#include "rure/Commands/BuildSetting.h"
 #include "rure/CompilerProcess/CompilerProcess.h"
 #include "rure/Config/Config.h"
 #include "rure/Plan/Plan.h"
@@ -34,6 +34,7 @@ struct RunOptions {
   std::vector<std::string> Flags;
   /// Added at the start of each command.
   std::vector<std::string> FlagsBefore;
+  BuildSetting Setting;
   /// Empty for none.
   std::string Database;
   std::vector<std::string> Exclude;
@@ -55,6 +56,8 @@ struct RunOptions {
   /// Without it, only the remedies that a finding rests on are tried.
   bool WantsFixes = true;
   bool WantsPlan = false;
+  /// The plan gets the access costs of each launch.
+  bool WantsCosts = false;
   /// Keep the bytes of the cubins that were compiled.
   bool KeepsCubins = false;
   /// Fill RunResult::Dump.

@@ -5,7 +5,7 @@
 
 #include "rure/Program/Contract.h"
 #include "rure/Program/Image.h"
-#include "rure/Program/Location.h"
+#include "rure/Program/LaunchCosts.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -23,6 +23,9 @@ struct PlanInputLaunch {
   std::optional<unsigned> BlockSize;
   std::optional<uint64_t> DynamicSharedBytes;
   Contract ValidFor = {};
+  std::optional<LaunchCosts> Costs = std::nullopt;
+  /// An error that a check has proved of it, if checks were run.
+  std::string Failure = "";
 };
 
 /// The image that a kernel's resource usage was read from.

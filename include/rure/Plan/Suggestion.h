@@ -27,7 +27,8 @@ struct SuggestOptions {
   uint64_t DynamicSharedPerThread = 0;
 };
 
-/// An error is one line that names the option.
+/// In these two, an error is one line that names the option.
+llvm::Expected<GpuProduct> parseGpu(llvm::StringRef Name);
 llvm::Expected<SuggestOptions>
 parseSuggestOptions(const SuggestArguments &Arguments);
 

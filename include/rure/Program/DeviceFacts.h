@@ -52,11 +52,22 @@ struct IndexVariable {
   std::string LineStart;
 };
 
+/// A __shared__ array with rows, as the kernel's own body declares it.
+struct SharedTile {
+  std::string Name;
+  Location Where;
+  /// Its last extent.
+  SizeText RowLength;
+  /// The body only ever names it to pick an element.
+  bool IsOnlyIndexed = true;
+};
+
 /// Where a fix may edit a kernel.
 struct KernelText {
   /// Each before those inside it. Only for a kernel with shared memory.
   std::vector<KernelStatement> Statements;
   std::optional<IndexVariable> GlobalIndex;
+  std::vector<SharedTile> Tiles;
   /// Of its extern __shared__ array, where every instantiation has the same.
   std::string SharedElement;
   /// The body holds an #if on the architecture.

@@ -35,15 +35,6 @@ struct GuardSite {
   std::optional<Edit> Include;
 };
 
-/// A count of bytes, as it is written outside any macro's body.
-struct SizeText {
-  Span Whole;
-  /// A factor can follow it without parentheses.
-  bool IsOperand = false;
-  /// For an allocation, what "sizeof" gives the bytes of an element for.
-  std::string Element;
-};
-
 /// A launch as it is written, for all instantiations and callers.
 struct LaunchSite {
   Location Where;
@@ -63,6 +54,22 @@ struct LaunchSite {
   /// The variable that SharedSource was computed from, if that is a static
   /// local and the kernel is given this one anew on each call.
   std::string StaleShared;
+};
+
+/// A number in the source that gives some launches an extent of their block.
+struct BlockConstant {
+  Span Text;
+  Location Where;
+  uint64_t Value = 0;
+  /// Where a grid repeats it to round up, and whether that is one less.
+  std::vector<std::pair<Span, bool>> Repeats;
+  /// Each launch whose grid or block is computed from it, by LaunchSite::Where,
+  /// with a bit for each axis of the block that it gives.
+  std::map<Location, unsigned> Launches;
+  /// The kernels that spell blockDim with it, with a bit for each such axis.
+  std::map<Location, unsigned> Kernels;
+  /// Where it has some other effect on the program.
+  std::optional<Location> OtherUse;
 };
 
 /// A call on the way to a step.
@@ -300,6 +307,7 @@ struct HostFacts {
   std::vector<Kernel> Kernels;
   std::vector<ConstantVariable> Constants;
   std::vector<LaunchSite> Sites;
+  std::vector<BlockConstant> BlockConstants;
   /// By PassedPointer::Where.
   std::map<Location, SizeText> AllocationSizes;
   std::vector<Entry> Entries;

@@ -39,6 +39,11 @@ struct Resources {
   uint64_t ParameterBytes = 0;
   /// 0 where a compile error kept the compiler from writing any code.
   uint64_t CodeBytes = 0;
+
+  /// With those of its callees.
+  uint64_t spillStores() const {
+    return SpillStoreBytes.value_or(0) + CalleeSpillStoreBytes.value_or(0);
+  }
 };
 
 /// The kernel's launch attributes, as the device compile saw them.

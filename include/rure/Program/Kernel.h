@@ -24,6 +24,15 @@ struct Span {
   auto operator<=>(const Span &) const = default;
 };
 
+/// A size, as it is written outside any macro's body.
+struct SizeText {
+  Span Whole;
+  /// A factor can follow it without parentheses.
+  bool IsOperand = false;
+  /// For an allocation, what "sizeof" gives the bytes of an element for.
+  std::string Element;
+};
+
 struct KernelDeclaration {
   /// Of the name.
   Location Where;

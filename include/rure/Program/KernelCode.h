@@ -54,7 +54,8 @@ enum class Opcode : uint8_t {
   Function,
   /// An address, plus a signed index times Number bytes.
   Offset,
-  /// Some function of the operands, which Number tells from others.
+  /// Some function of the operands, which Number tells from others. Index is 1
+  /// if it takes many instructions, as a division or a sine does.
   Opaque,
   /// An operand for each predecessor of its block.
   Phi,
@@ -112,7 +113,13 @@ enum class SpecialRegister {
 
 enum class IntegerFunction { Ones, LeadingZeros, TrailingZeros, Reverse, High };
 
-enum ClobberFlags : uint8_t { MayRead = 1, MayWrite = 2, NamesShared = 4 };
+enum ClobberFlags : uint8_t {
+  MayRead = 1,
+  MayWrite = 2,
+  NamesShared = 4,
+  /// What it writes is a function of its operands, as with sincosf.
+  IsMaths = 8,
+};
 
 enum class BarrierKind {
   /// __syncthreads(): all threads must meet at this very instruction.

@@ -35,6 +35,8 @@ RURE_MEMBERS(SizeText, Whole, IsOperand, Element)
 RURE_MEMBERS(LaunchSite, Where, Macro, BlockArgument, GridSource, BlockSource,
              SharedSource, BeforeStatement, KernelText, SharedText, LineStart,
              Guard, SharedSize, StaleShared)
+RURE_MEMBERS(BlockConstant, Text, Where, Value, Repeats, Launches, Kernels,
+             OtherUse)
 RURE_MEMBERS(Caller, Callee, Where)
 RURE_MEMBERS(Approximation, What, Where, Symbols)
 RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn,
@@ -53,10 +55,10 @@ RURE_MEMBERS(OutsideCall, At, Callee, Arguments, Pointers)
 RURE_MEMBERS(Entry, Symbol, Name, Kind, Values, Launches, AttributeCalls, Calls,
              Inputs, Allocations)
 RURE_MEMBERS(ConstantVariable, Name, Where, Bytes)
-RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, AllocationSizes, Entries,
-             Defines, Needs, ReturnOnAnyDevice, StartUpGates, Determined,
-             AssumedPrivate, Written, UninstantiatedLaunches, VariesByArch,
-             Error, LeftOut)
+RURE_MEMBERS(HostFacts, Kernels, Constants, Sites, BlockConstants,
+             AllocationSizes, Entries, Defines, Needs, ReturnOnAnyDevice,
+             StartUpGates, Determined, AssumedPrivate, Written,
+             UninstantiatedLaunches, VariesByArch, Error, LeftOut)
 RURE_MEMBERS(StackVariable, Name, Where, Bytes)
 RURE_MEMBERS(MemoryObject, In, Name, Bytes, Alignment, Strides, Parameter,
              Contents)
@@ -73,7 +75,9 @@ RURE_MEMBERS(KernelCode, Instructions, Blocks, Loops, Objects, Collectives,
              Sites, Files)
 RURE_MEMBERS(KernelStatement, Begin, End, Before, LineStart)
 RURE_MEMBERS(IndexVariable, Name, Where, After, LineStart)
-RURE_MEMBERS(KernelText, Statements, GlobalIndex, SharedElement, IsConditional)
+RURE_MEMBERS(SharedTile, Name, Where, RowLength, IsOnlyIndexed)
+RURE_MEMBERS(KernelText, Statements, GlobalIndex, Tiles, SharedElement,
+             IsConditional)
 RURE_MEMBERS(WidenedProduct, Where, Axis, Type, Factor, Cast, IsGlobalIndex,
              InitialisesVariable)
 RURE_MEMBERS(KernelBody, Symbol, Declarations, StackVariables, WidenedProducts,

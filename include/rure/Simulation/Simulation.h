@@ -50,6 +50,8 @@ struct Scenario {
 
   /// Nothing unless the whole block is known.
   std::optional<unsigned> threads() const;
+  /// False if the known extents rule it out.
+  bool canStart() const;
 
   auto operator<=>(const Scenario &) const = default;
 };

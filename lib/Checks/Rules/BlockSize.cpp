@@ -1,5 +1,6 @@
 #include "../BoundsRemedy.h"
 #include "../Check.h"
+#include "../ResizeRemedy.h"
 
 #include "rure/Model/LaunchRules.h"
 
@@ -110,8 +111,11 @@ static void checkBlockSize(LaunchOnArch &Launch, Findings &Out) {
   } else if (Hardware) {
     Found = &Out.refuse(Launch, "hardware", *Hardware);
   }
-  if (Found)
-    noteSource(*Found, "the block size", Launch.Site.BlockSource);
+  if (!Found)
+    return;
+  if (!looksSwapped(Launch) || !Hardware)
+    offerResize(Launch, *Found);
+  noteSource(*Found, "the block size", Launch.Site.BlockSource);
 }
 
 extern const Check BlockSizeCheck = {

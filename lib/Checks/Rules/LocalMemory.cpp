@@ -27,11 +27,11 @@ static bool onlySavesRegisters(const CompiledKernel &Compiled) {
 
 static void checkSpills(const KernelOnArch &Kernel, Findings &Out) {
   const CompiledKernel &Compiled = *Kernel.Compiled;
-  uint64_t Stores = spillStoreBytes(Compiled);
+  uint64_t Stores = Compiled.Uses.spillStores();
   if (Stores == 0 ||
       Stores < Out.Options[MinimumBytes].value_or(MinSpillBytes) ||
       onlySavesRegisters(Compiled) ||
-      (Kernel.SecondOpinion && spillStoreBytes(*Kernel.SecondOpinion) == 0))
+      (Kernel.SecondOpinion && Kernel.SecondOpinion->Uses.spillStores() == 0))
     return;
   uint64_t Loads = Compiled.Uses.SpillLoadBytes.value_or(0) +
                    Compiled.Uses.CalleeSpillLoadBytes.value_or(0);

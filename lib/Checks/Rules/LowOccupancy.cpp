@@ -1,5 +1,6 @@
 #include "../BoundsRemedy.h"
 #include "../Check.h"
+#include "../ResizeRemedy.h"
 
 #include "rure/Analysis/Indexing.h"
 
@@ -25,6 +26,7 @@ struct Point {
   unsigned Threads;
   uint64_t SharedBytes;
 
+  Point with(unsigned Block) const { return {Arch, Usage, Block, SharedBytes}; }
   Occupancy occupancy() const {
     return computeOccupancy(Arch, Usage, Threads, SharedBytes);
   }
@@ -93,15 +95,15 @@ bool isTiedToBlock(LaunchOnArch &Launch, const Point &Now) {
          });
 }
 
-/// A block that reaches \p Goal; a middling one is faster than the nearest.
-std::optional<Point> betterBlock(const Point &Now, double Goal) {
-  for (unsigned Threads : {256, 128, 512, 64, 1024}) {
-    Point Other{Now.Arch, Now.Usage, Threads, Now.SharedBytes};
-    double Reached = Other.occupancy().Fraction;
-    if (Reached >= Goal && Reached > Now.occupancy().Fraction)
-      return Other;
-  }
-  return std::nullopt;
+/// The blocks that reach \p Goal, the best first.
+std::vector<unsigned> betterBlocks(const Point &Now, double Goal) {
+  std::vector<unsigned> Better(PreferredBlocks.begin(), PreferredBlocks.end());
+  Better.push_back(MaxThreadsPerBlock);
+  std::erase_if(Better, [&](unsigned Threads) {
+    double Reached = Now.with(Threads).occupancy().Fraction;
+    return Reached < Goal || Reached <= Now.occupancy().Fraction;
+  });
+  return Better;
 }
 
 /// The bounds that fit one more block, if they cost no spills.
@@ -159,8 +161,12 @@ static void checkLowOccupancy(LaunchOnArch &Launch, Findings &Out) {
               Launch.number(uint64_t{Multiprocessors} * Result.ActiveBlocks))))
     return;
 
-  std::optional<Point> Better =
-      isTiedToBlock(Launch, Now) ? std::nullopt : betterBlock(Now, Goal);
+  std::vector<unsigned> Sizes = betterBlocks(Now, Goal);
+  std::optional<Resizing> Resized = proposeResize(Launch, Sizes);
+  bool IsProved = Resized && Resized->Threads != 0;
+  std::optional<Point> Better;
+  if (IsProved || (!Sizes.empty() && !isTiedToBlock(Launch, Now)))
+    Better.emplace(Now.with(IsProved ? Resized->Threads : Sizes.front()));
   std::optional<Remedy> Cap = proposeCap(Kernel, Now, *Out.Options[Threshold]);
   if (!Better && !Cap)
     return;
@@ -177,6 +183,8 @@ static void checkLowOccupancy(LaunchOnArch &Launch, Findings &Out) {
          formatv("a block of {0} threads would reach {1}% on {2}",
                  Better->Threads, percent(Better->occupancy()),
                  Launch.Device.name())});
+  if (Better && Resized)
+    Found.Resize = std::move(Resized->Proposal);
   if ((Found.Proposal = std::move(Cap)))
     Found.Proposal->Required = !Better;
 }

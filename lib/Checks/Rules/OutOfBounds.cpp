@@ -38,6 +38,7 @@ void proposeTailGuard(LaunchOnArch &Launch, const LaunchFault &Found,
     return;
   Remedy &Proposal = Draft.Proposal.emplace();
   Proposal.Change = Remedy::Kind::TailGuard;
+  Proposal.ChangesKernelCode = true;
   Proposal.Description = {Index->Where, "this stops the threads past the end"};
   Proposal.Edits = {Index->After.replacedBy(formatv(
       "{0}if ({1} >= {2}){0}{3}return;", Index->LineStart, Index->Name,

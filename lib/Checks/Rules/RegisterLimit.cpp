@@ -1,5 +1,6 @@
 #include "../BoundsRemedy.h"
 #include "../Check.h"
+#include "../ResizeRemedy.h"
 
 using llvm::formatv;
 
@@ -54,6 +55,7 @@ static void checkRegisterLimit(LaunchOnArch &Launch, Findings &Out) {
   DraftDetails &Found = Out.refuse(Launch, "registers", std::move(Why));
   Found.WantsSecondOpinion = true;
   Found.Proposal = proposeFittingBounds(Kernel);
+  offerResize(Launch, Found);
   Found.Notes.push_back(
       {Launch.Site.BlockArgument.value_or(Found.Where),
        formatv("a block of at most {0} threads fits as the kernel is",

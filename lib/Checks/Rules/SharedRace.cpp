@@ -59,6 +59,7 @@ void proposeBarrier(LaunchOnArch &Launch, const LaunchFault &Found,
     return;
   Remedy &Proposal = Draft.Proposal.emplace();
   Proposal.Change = Remedy::Kind::Barrier;
+  Proposal.ChangesKernelCode = true;
   Proposal.Description = {
       {Next->Before.File, Next->Begin.first, Next->Begin.second},
       "a barrier here orders them"};

@@ -122,8 +122,19 @@ private:
     J.attribute("location", text(locationText(Launch.Launch.Where)));
     J.attribute("block", Launch.Launch.BlockSize);
     J.attribute("dynamic", Launch.Launch.DynamicSharedBytes);
+    if (Launch.Launch.Costs)
+      writeCosts(*Launch.Launch.Costs);
     if (Launch.Point && Launch.Launch.BlockSize)
       writePlotted(Arch, *Planned.Table, *Launch.Point);
+  }
+
+  void writeCosts(const LaunchCosts &Costs) {
+    J.attribute("costsWith", text(inputsText(Costs)));
+    J.attributeArray("costs", [&] {
+      for (const AccessCost &Each : Costs.Accesses)
+        J.value({text(locationText(Each.Where)), text(Each.Object), Each.Writes,
+                 Each.IsShared, Each.Requests, Each.Cost, Each.Ideal});
+    });
   }
 
   void writePlotted(const Architecture &Arch, const OccupancyTable &Table,

@@ -33,6 +33,20 @@ function drawLaunches(kernel, chosen, choose) {
   return html("div", { class: "launches" }, html("table", {}, html("thead", {}, head), html("tbody", {}, rows)));
 }
 
+function drawCosts({ location, costsWith, costs }) {
+  const titles = ["Access", "Of", "Requests", "Cost", "At best"];
+  const cell = (tag) => (text, index) => html(tag, { class: index > 1 ? "number" : "" }, text);
+  const rows = costs.map(([place, object, writes, shared, requests, cost, ideal]) => {
+    const unit = shared ? "wavefronts" : "sectors";
+    const cells = [place, `${writes ? "writes" : "reads"} ${object}`, number(requests), `${number(cost)} ${unit}`, number(ideal)];
+    return html("tr", {}, cells.map(cell("td")));
+  });
+  return [
+    html("h3", {}, `Accesses of one block at ${location}${costsWith}`),
+    html("div", { class: "costs" }, html("table", {}, html("thead", {}, html("tr", {}, titles.map(cell("th")))), html("tbody", {}, rows))),
+  ];
+}
+
 function describe(kernel) {
   return [
     kernel.location,
@@ -59,5 +73,6 @@ function drawDetail(data, kernel) {
     charts,
     kernel.launches.length > 0 && [html("h3", {}, "Launches"), drawLaunches(kernel, first, choose)],
     kernel.findings.length > 0 && [html("h3", {}, "Findings"), kernel.findings.map(drawFinding)],
+    kernel.launches.filter(({ costs }) => costs?.length > 0).map(drawCosts),
   );
 }

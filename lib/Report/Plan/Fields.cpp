@@ -70,6 +70,14 @@ std::string kernelTitle(const PlanInputKernel &Kernel) {
   return Kernel.Where ? Name + " (" + locationText(*Kernel.Where) + ")" : Name;
 }
 
+std::string inputsText(const LaunchCosts &Costs) {
+  std::string Text;
+  for (const auto &[Name, Value] : Costs.With)
+    Text +=
+        formatv("{0} {1} = {2}", Text.empty() ? ", with" : ",", Name, Value);
+  return Text;
+}
+
 std::string percent(const Occupancy &Result) {
   return formatv("{0:P1}", std::round(Result.Fraction * 1000) / 1000);
 }

@@ -29,6 +29,8 @@ llvm::StringRef provenanceName(Provenance Source);
 std::string locationText(const Location &Where);
 /// "reduce<float> (solver.cu:12:17)".
 std::string kernelTitle(const PlanInputKernel &Kernel);
+/// ", with n = 1024", or empty.
+std::string inputsText(const LaunchCosts &Costs);
 /// "37.5%".
 std::string percent(const Occupancy &Result);
 

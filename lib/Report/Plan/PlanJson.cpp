@@ -73,6 +73,29 @@ void writeContract(json::OStream &J, const Contract &Valid) {
   });
 }
 
+void writeAccess(json::OStream &J, const AccessCost &Access) {
+  writeLocation(J, Access.Where);
+  J.attribute("object", text(Access.Object));
+  J.attribute("space", Access.IsShared ? "shared" : "global");
+  J.attribute("writes", Access.Writes);
+  J.attribute("bytes", Access.Bytes);
+  J.attribute("requests", Access.Requests);
+  J.attribute("cost", Access.Cost);
+  J.attribute("idealCost", Access.Ideal);
+}
+
+void writeCosts(json::OStream &J, const LaunchCosts &Costs) {
+  J.attribute("complete", Costs.IsComplete);
+  J.attributeObject("with", [&] {
+    for (const auto &[Name, Value] : Costs.With)
+      J.attribute(Name, Value);
+  });
+  J.attributeArray("accesses", [&] {
+    for (const AccessCost &Each : Costs.Accesses)
+      J.object([&] { writeAccess(J, Each); });
+  });
+}
+
 void writeLaunch(json::OStream &J, const KernelPlan &Planned,
                  const PlannedLaunch &Launch) {
   writeLocation(J, Launch.Launch.Where);
@@ -80,6 +103,8 @@ void writeLaunch(json::OStream &J, const KernelPlan &Planned,
   J.attribute("dynamicSharedBytes", Launch.Launch.DynamicSharedBytes);
   J.attributeObject("contract",
                     [&] { writeContract(J, Launch.Launch.ValidFor); });
+  if (const std::optional<LaunchCosts> &Costs = Launch.Launch.Costs)
+    J.attributeObject("accessCosts", [&] { writeCosts(J, *Costs); });
   if (Launch.Point)
     writeAttributes(J, Planned, *Launch.Point);
 }

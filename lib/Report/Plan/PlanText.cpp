@@ -79,6 +79,25 @@ void writePointText(raw_ostream &OS, const PlanPoint &Point) {
   OS << " (" << limitersText(Point.Result) << ')';
 }
 
+void writeCosts(raw_ostream &OS, const LaunchCosts &Costs) {
+  constexpr size_t MostShown = 8;
+  std::vector<AccessCost> Sorted = Costs.Accesses;
+  sort(Sorted, [](const AccessCost &A, const AccessCost &B) {
+    return std::tie(B.Cost, A) < std::tie(A.Cost, B);
+  });
+  if (Sorted.empty())
+    return;
+  OS << "    accesses of one block" << printable(inputsText(Costs))
+     << (Costs.IsComplete ? ":\n" : ", as far as they are known:\n");
+  for (const AccessCost &Each : ArrayRef(Sorted).take_front(MostShown))
+    OS << formatv("      {0}: {1} '{2}' {3} times, in {4} {5} (at best {6})\n",
+                  locationText(Each.Where), Each.Writes ? "writes" : "reads",
+                  printable(Each.Object), Each.Requests, Each.Cost,
+                  Each.IsShared ? "wavefronts" : "sectors", Each.Ideal);
+  if (Sorted.size() > MostShown)
+    OS << "      and " << Sorted.size() - MostShown << " cheaper ones\n";
+}
+
 void writeLaunch(raw_ostream &OS, const PlannedLaunch &Planned) {
   const PlanInputLaunch &Launch = Planned.Launch;
   OS << "  launch at " << locationText(Launch.Where) << ", ";
@@ -99,6 +118,8 @@ void writeLaunch(raw_ostream &OS, const PlannedLaunch &Planned) {
   OS << '\n';
   if (std::string Valid = Launch.ValidFor.text(); !Valid.empty())
     OS << "    valid for " << printable(Valid) << '\n';
+  if (Launch.Costs)
+    writeCosts(OS, *Launch.Costs);
 }
 
 void writeKernel(raw_ostream &OS, const KernelPlan &Planned) {

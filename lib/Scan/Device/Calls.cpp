@@ -23,6 +23,12 @@ std::vector<PtxInstruction> ptxOf(const CallBase &Call) {
   return splitAssembly(assemblyOf(&Call));
 }
 
+bool isOneInstruction(StringRef MathsFunction) {
+  return any_of(
+      ArrayRef<StringRef>({"fma", "fmin", "fabs", "_as_", "fadd", "fmul"}),
+      [&](StringRef Part) { return MathsFunction.contains(Part); });
+}
+
 class CallReader {
 public:
   CallReader(CallBase &Call, CodeBuilder &Out)
@@ -220,6 +226,7 @@ private:
     return Out.add(
         {.Kind = Opcode::Opaque,
          .Bits = Bits,
+         .Index = Name.starts_with("__nv_") && !isOneInstruction(Name),
          .Number = xxh3_64bits(Text),
          .Operands = arguments(),
          .IsRaw = Call.isInlineAsm() || Call.getType()->isIntegerTy()});
@@ -246,22 +253,27 @@ private:
       Out.add({Kind, 0, unsigned(WarpOperation::Other)});
     if (is_contained(Effects.Others, Opcode::Warp))
       return Out.add({Opcode::Unknown, Bits, 1});
+    // In assembly, '%' starts the name of a register such as %tid.
     bool IsPure = !Effects.Memory && !Call.arg_empty() &&
-                  (Call.isInlineAsm() || Call.doesNotAccessMemory());
+                  (Call.isInlineAsm() ? !assemblyOf(&Call).contains('%')
+                                      : Call.doesNotAccessMemory());
     return IsPure ? opaque() : unknown();
   }
 
   Reg readOtherCall() {
-    bool IsMaths = Name.starts_with("__nv_") || Name.starts_with("llvm.");
-    if (IsMaths && none_of(Call.args(), [](const Value *Each) {
-          return Each->getType()->isPointerTy();
-        }))
-      return opaque();
+    if (Name.starts_with("__nv_") || Name.starts_with("llvm.")) {
+      if (any_of(Call.args(), [](const Value *Each) {
+            return Each->getType()->isPointerTy();
+          }))
+        clobber(MayRead | MayWrite | IsMaths);
+      return Call.arg_empty() && Call.mayHaveSideEffects() ? unknown()
+                                                           : opaque();
+    }
     // The device runtime's functions wait for no other thread.
     bool IsRuntime = is_contained({"malloc", "free"}, Name) ||
                      Name.ltrim('_').starts_with("cuda");
     clobber(Name == "vprintf" ? MayRead : MayRead | MayWrite);
-    if (!IsMaths && !IsRuntime && Name != "vprintf")
+    if (!IsRuntime && Name != "vprintf")
       Out.add({Opcode::Unfollowed});
     return unknown();
   }

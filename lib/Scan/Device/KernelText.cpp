@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/TypeLoc.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -17,7 +18,12 @@ public:
   TextReader(Locator &Where, KernelText &Result)
       : Where(Where), Result(Result) {}
 
-  bool TraverseLambdaExpr(LambdaExpr *) override { return true; }
+  bool TraverseLambdaExpr(LambdaExpr *) override {
+    // What its body does with them is not seen.
+    for (SharedTile &Each : Result.Tiles)
+      Each.IsOnlyIndexed = false;
+    return true;
+  }
 
   bool VisitCompoundStmt(CompoundStmt *Block) override {
     for (const Stmt *Each : Block->body())
@@ -39,6 +45,25 @@ public:
                                  .getCanonicalType()
                                  .getUnqualifiedType()
                                  .getAsString();
+    if (Variable->hasAttr<CUDASharedAttr>())
+      addTile(*Variable);
+    return true;
+  }
+
+  bool VisitArraySubscriptExpr(ArraySubscriptExpr *Element) override {
+    const Expr *Array = Element;
+    if (Element->getType()->isArrayType())
+      return true;
+    while (const auto *Inner = dyn_cast<ArraySubscriptExpr>(Array))
+      Array = Inner->getBase()->IgnoreParenImpCasts();
+    Indexed.insert(Array);
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *Name) override {
+    if (auto Tile = Tiles.find(Name->getDecl());
+        Tile != Tiles.end() && !Indexed.contains(Name))
+      Result.Tiles[Tile->second].IsOnlyIndexed = false;
     return true;
   }
 
@@ -64,6 +89,28 @@ public:
   }
 
 private:
+  void addTile(const VarDecl &Variable) {
+    const Expr *Last = nullptr;
+    unsigned Dimensions = 0;
+    for (auto Array = Variable.getTypeSourceInfo()
+                          ->getTypeLoc()
+                          .getUnqualifiedLoc()
+                          .getAs<ConstantArrayTypeLoc>();
+         Array; Array = Array.getElementLoc()
+                            .getUnqualifiedLoc()
+                            .getAs<ConstantArrayTypeLoc>()) {
+      Last = Array.getSizeExpr();
+      ++Dimensions;
+    }
+    std::optional<SizeText> Length =
+        Last && Dimensions > 1 ? Where.sizeText(*Last) : std::nullopt;
+    if (!Length)
+      return;
+    Tiles[&Variable] = Result.Tiles.size();
+    Result.Tiles.push_back({Variable.getNameAsString(),
+                            Where.of(Variable.getLocation()), *Length});
+  }
+
   /// The length of the comment that ends the line after \p Semicolon.
   unsigned commentAfter(SourceLocation Semicolon) const {
     StringRef Rest =
@@ -79,6 +126,8 @@ private:
 
   Locator &Where;
   KernelText &Result;
+  llvm::DenseMap<const Decl *, size_t> Tiles;
+  llvm::DenseSet<const Expr *> Indexed;
 };
 
 } // namespace

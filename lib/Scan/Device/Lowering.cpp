@@ -164,6 +164,7 @@ private:
     return Out.add(
         {.Kind = isa<AllocaInst>(Inst) ? Opcode::Unknown : Opcode::Opaque,
          .Bits = Bits,
+         .Index = Inst.getOpcode() == Instruction::FDiv,
          .Number = Which,
          .Operands = operandsOf(Inst),
          .IsRaw = MovesParts});

@@ -1,6 +1,7 @@
 #include "rure/Scan/HostScan.h"
 
 #include "ApplyModels.h"
+#include "BlockConstants.h"
 #include "ConstantLaunches.h"
 #include "DeviceProperties.h"
 #include "Entries.h"
@@ -71,6 +72,8 @@ public:
     Catalog Known(Context, Where, Facts);
     SourceFacts InSource =
         readSourceFacts(Context, Where, Errors.Locations, Known);
+    Facts.BlockConstants =
+        findBlockConstants(Context, Where, InSource.Launches);
     Facts.UninstantiatedLaunches = InSource.Uninstantiated;
     Facts.VariesByArch = Roles.UserCodeTestsArch;
 

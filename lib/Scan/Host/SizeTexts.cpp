@@ -1,28 +1,11 @@
 #include "SizeTexts.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace rure {
-
-std::optional<SizeText> sizeTextOf(const Expr &Bytes, Locator &Where) {
-  CharSourceRange Range = Lexer::makeFileCharRange(
-      CharSourceRange::getTokenRange(Bytes.getSourceRange()), Where.Sources,
-      Where.Lang);
-  std::optional<Span> Whole = Where.before(Range.getBegin());
-  if (!Whole)
-    return std::nullopt;
-  Whole->Length = Where.Sources.getFileOffset(Range.getEnd()) - Whole->Offset;
-  const Expr *Written = Bytes.IgnoreImpCasts();
-  const auto *Operation = dyn_cast<BinaryOperator>(Written);
-  return SizeText{*Whole,
-                  Operation ? Operation->getOpcode() == BO_Mul
-                            : !isa<AbstractConditionalOperator>(Written),
-                  ""};
-}
 
 std::optional<SizeText> allocationSizeOf(const CallExpr &Call, Locator &Where) {
   const FunctionDecl *Callee = Call.getDirectCallee();
@@ -35,7 +18,7 @@ std::optional<SizeText> allocationSizeOf(const CallExpr &Call, Locator &Where) {
     return std::nullopt;
   const Expr &Pointer = *Address->getSubExpr();
   StringRef Text = Where.text(Pointer.getSourceRange());
-  std::optional<SizeText> Size = sizeTextOf(*Call.getArg(1), Where);
+  std::optional<SizeText> Size = Where.sizeText(*Call.getArg(1));
   if (!Size || Text.empty() || !Pointer.getType()->isPointerType() ||
       Pointer.getType()->isVoidPointerType())
     return std::nullopt;

@@ -9,8 +9,6 @@
 
 namespace rure {
 
-std::optional<SizeText> sizeTextOf(const clang::Expr &Bytes, Locator &Where);
-
 /// For "cudaMalloc(&Data, Bytes)" and its kin, where Data points to a type.
 std::optional<SizeText> allocationSizeOf(const clang::CallExpr &Call,
                                          Locator &Where);

@@ -12,12 +12,6 @@
 using namespace clang;
 
 namespace rure {
-namespace {
-
-/// The arguments that a launch spells out; each may be null.
-struct Configuration {
-  const Expr *Grid = nullptr, *Block = nullptr, *Shared = nullptr;
-};
 
 std::optional<Configuration> configurationOf(const CallExpr &Call) {
   auto Argument = [](const CallExpr &From, unsigned Index) -> const Expr * {
@@ -44,6 +38,8 @@ std::optional<Configuration> configurationOf(const CallExpr &Call) {
     return Configuration();
   return std::nullopt;
 }
+
+namespace {
 
 class SourceFactsVisitor : public UserCodeVisitor {
 public:
@@ -171,7 +167,7 @@ private:
     Site.BlockSource = sourceOf(Config.Block);
     Site.SharedSource = sourceOf(Config.Shared);
     if (Config.Shared) {
-      Site.SharedSize = sizeTextOf(*Config.Shared, Where);
+      Site.SharedSize = Where.sizeText(*Config.Shared);
       Site.StaleShared = staleSourceOf(*Config.Shared, Call);
     }
     if (isa<CUDAKernelCallExpr>(Call) && WholeStatements.contains(&Call))

@@ -20,6 +20,14 @@ inline unsigned gridArgument(const clang::CallExpr &Config) {
   return Config.getNumArgs() - 4;
 }
 
+/// The arguments that a launch spells out; each may be null.
+struct Configuration {
+  const clang::Expr *Grid = nullptr, *Block = nullptr, *Shared = nullptr;
+};
+
+/// Nothing for a call that is no launch.
+std::optional<Configuration> configurationOf(const clang::CallExpr &Call);
+
 struct SourceFacts {
   /// Outside template patterns.
   std::vector<WrittenLaunch> Launches;
