@@ -81,6 +81,9 @@ void writePointText(raw_ostream &OS, const PlanPoint &Point) {
 
 void writeCosts(raw_ostream &OS, const LaunchCosts &Costs) {
   constexpr size_t MostShown = 8;
+  auto Counted = [](uint64_t Count, StringRef Noun) {
+    return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s").str();
+  };
   std::vector<AccessCost> Sorted = Costs.Accesses;
   sort(Sorted, [](const AccessCost &A, const AccessCost &B) {
     return std::tie(B.Cost, A) < std::tie(A.Cost, B);
@@ -90,10 +93,11 @@ void writeCosts(raw_ostream &OS, const LaunchCosts &Costs) {
   OS << "    accesses of one block" << printable(inputsText(Costs))
      << (Costs.IsComplete ? ":\n" : ", as far as they are known:\n");
   for (const AccessCost &Each : ArrayRef(Sorted).take_front(MostShown))
-    OS << formatv("      {0}: {1} '{2}' {3} times, in {4} {5} (at best {6})\n",
+    OS << formatv("      {0}: {1} '{2}' {3}, in {4} (at best {5})\n",
                   locationText(Each.Where), Each.Writes ? "writes" : "reads",
-                  printable(Each.Object), Each.Requests, Each.Cost,
-                  Each.IsShared ? "wavefronts" : "sectors", Each.Ideal);
+                  printable(Each.Object), Counted(Each.Requests, "time"),
+                  Counted(Each.Cost, Each.IsShared ? "wavefront" : "sector"),
+                  Each.Ideal);
   if (Sorted.size() > MostShown)
     OS << "      and " << Sorted.size() - MostShown << " cheaper ones\n";
 }

@@ -1,0 +1,1 @@
+rure_add_unittests(Analysis)
