@@ -1,5 +1,6 @@
 #include "rure/Analysis/BlockCosts.h"
 
+#include "Columns.h"
 #include "Requests.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -77,10 +78,12 @@ double sectorsOf(ArrayRef<SiteCost> Sites) {
 class CostReader {
 public:
   CostReader(const KernelCode &Code, const Scenario &Launch, AccessLog Made)
-      : Code(Code), Launch(Launch), Log(std::move(Made)) {}
+      : Code(Code), Launch(Launch), Log(std::move(Made)),
+        WasRun(Code.Instructions.size()) {}
 
   BlockCosts read() {
     Result.Steps = Log.Steps;
+    Result.RanOut = Log.RanOut;
     if (!Log.IsComplete)
       return Result;
     Result.IsFollowed = true;
@@ -88,6 +91,7 @@ public:
     Result.IsComplete = !Log.HasUnknownBranch;
     Fixed.Issue = Log.Operations / OperationsPerCycle;
     readThreads();
+    noteAccessesNotRun();
     std::vector<Request> All = requestsOf(Code, Log, placesWithSwapped(0));
     Result.Sites = sitesOf(Code, merged(Code, All, Merging::WithinIteration));
     Result.Needs = loadOf(Code, All, Fixed);
@@ -129,6 +133,21 @@ private:
       Digest = (*Digest ^ Part) * 0x100000001B3 + 1;
   }
 
+  /// Another block or input may come to them, and run off the end of a row.
+  void noteAccessesNotRun() {
+    for (Reg Id : seq(Code.firstUniform())) {
+      if (!Code[Id].accessesMemory() || WasRun[Id])
+        continue;
+      for (Reg Address : Code[Id].addresses())
+        if (std::optional<Reg> Base = Code.baseOf(Address);
+            Base && Code[*Base].Kind == Opcode::Address)
+          if (const MemoryObject *Array = sharedArray(Code[*Base].Index);
+              Array && rowBytesOf(*Array) != 0 &&
+              !staysInRow(Code, Launch, Address, rowBytesOf(*Array)))
+            Result.Elements[Array->Name].reset();
+    }
+  }
+
   void readThreads() {
     using Place = std::pair<unsigned, int64_t>;
     DenseSet<std::pair<Place, unsigned>> Sectors;
@@ -140,6 +159,7 @@ private:
     for (auto [Thread, Accesses] : enumerate(Log.ByThread))
       for (const LoggedAccess &Each : Accesses) {
         Result.IsComplete &= Each.Offset.has_value();
+        WasRun.set(Each.At);
         if (const MemoryObject *Array = sharedArray(Each.Object)) {
           noteElement(*Array, Each);
           if (!Each.Offset || !Each.IsCertain)
@@ -183,6 +203,7 @@ private:
   void trySwap(unsigned Axis) {
     // A warp operation depends on which threads form the warp.
     if (Launch.Block[Axis] == 1U || Code.has(Opcode::Warp) ||
+        !Code.reads(SpecialRegister::ThreadIndex, Axis) ||
         none_of(Result.Sites, [](const SiteCost &Each) {
           return !Each.IsShared && Each.Cost >= 2 * Each.Ideal;
         }))
@@ -258,6 +279,7 @@ private:
   const KernelCode &Code;
   const Scenario &Launch;
   AccessLog Log;
+  BitVector WasRun;
   Load Fixed;
   BlockCosts Result;
 };

@@ -66,8 +66,10 @@ public:
     for (Reg Id : seq(Code.firstUniform()))
       if (hasEffect(Code[Id]))
         addEffect(Id);
-    if (Result.Strides)
+    if (Result.Strides) {
       checkLocals();
+      Result.Strides = iterationsAreApart();
+    }
     return std::move(Result);
   }
 
@@ -194,6 +196,8 @@ private:
     if (Header.Body - Header.Begin != 1 || Exit.Body != Exit.Begin)
       refuse("carries a value from one element of a thread to its next",
              Header.Condition);
+    else if (strideLoopAround(Phi))
+      refuse("has a grid-stride loop inside another", Header.Condition);
     else if (!Test || Test->second.Bound != *Loop.Bound)
       refuse("may leave its grid-stride loop early", Header.Condition);
     else
@@ -240,11 +244,6 @@ private:
     return Code[*Base].Index;
   }
 
-  static ArrayRef<Reg> addressesOf(const KernelInstruction &Access) {
-    return ArrayRef(Access.Operands)
-        .take_front(Access.Kind == Opcode::Copy ? 2 : 1);
-  }
-
   /// A load counts, as it may fault.
   bool hasEffect(const KernelInstruction &Inst) const {
     if (Inst.Kind == Opcode::Clobber)
@@ -252,7 +251,7 @@ private:
     if (Inst.Kind == Opcode::Trap)
       return !IsFixed[Inst.Operands[0]];
     return Inst.accessesMemory() &&
-           any_of(enumerate(addressesOf(Inst)), [&](const auto &Each) {
+           any_of(enumerate(Inst.addresses()), [&](const auto &Each) {
              auto [Position, Address] = Each;
              bool Writes = Position == 0 && Inst.writesMemory();
              return !localAt(Address) && (Writes || !IsFixed[Address]);
@@ -302,6 +301,68 @@ private:
       if (Each.WriteInLoop && Each.Loops.size() > 1)
         refuse("carries a value from one element of a thread to its next",
                *Each.WriteInLoop);
+  }
+
+  /// With the counter of \p Loop as the thread's index, and that of any other
+  /// loop inside it as the block's. Nothing unless it is a polynomial of those.
+  std::optional<Polynomial> inIteration(Reg Id, unsigned Loop,
+                                        unsigned &Budget) const {
+    const KernelInstruction &Inst = Code[Id];
+    if (Id >= Code.firstUniform() || !Code.isInLoop(Code.blockOf(Id), Loop))
+      return valueOf(Id);
+    if (Inst.Kind == Opcode::Phi) {
+      const KernelBlock &Own = Code.Blocks[Code.blockOf(Id)];
+      if (Code.Loops[*Own.Loop].Header != Code.blockOf(Id))
+        return std::nullopt;
+      return Polynomial::factor(Own.Loop == Loop ? Polynomial::Thread
+                                                 : Polynomial::Block);
+    }
+    if (Budget == 0 || Inst.Operands.empty() || Inst.Operands.size() > 2)
+      return std::nullopt;
+    --Budget;
+    std::optional<Polynomial> A =
+        inIteration(Inst.Operands.front(), Loop, Budget);
+    if (Inst.is(Op::ZExt) || Inst.is(Op::SExt))
+      return A;
+    std::optional<Polynomial> B =
+        inIteration(Inst.Operands.back(), Loop, Budget);
+    if (!A || !B)
+      return std::nullopt;
+    if (Inst.Kind == Opcode::Offset)
+      return *A + B->times(Polynomial::number(Inst.Number), 0);
+    if (Inst.is(Op::Add) || Inst.is(Op::Sub))
+      return Inst.is(Op::Add) ? *A + *B : *A - *B;
+    return Inst.is(Op::Mul) ? std::optional(A->times(*B, 0)) : std::nullopt;
+  }
+
+  /// Whether all uses of what is written have one address, but for a constant
+  /// within an element, which moves with the counter. Else two iterations may
+  /// meet, and rely on being in one thread.
+  bool iterationsAreApart() const {
+    struct Uses {
+      std::vector<std::optional<Polynomial>> Addresses;
+      bool Write = false;
+    };
+    std::map<std::optional<Reg>, Uses> ByBase;
+    for (Reg Id : seq(Code.firstUniform()))
+      if (std::optional<unsigned> Loop =
+              Code[Id].accessesMemory() ? strideLoopAround(Id) : std::nullopt)
+        for (auto [Position, Address] : enumerate(Code[Id].addresses())) {
+          if (localAt(Address))
+            continue;
+          unsigned Budget = 64;
+          Uses &Of = ByBase[Code.baseOf(Address)];
+          Of.Addresses.push_back(inIteration(Address, *Loop, Budget));
+          Of.Write |= Position == 0 && Code[Id].writesMemory();
+        }
+    return all_of(make_second_range(ByBase), [](const Uses &Each) {
+      const std::optional<Polynomial> &First = Each.Addresses.front();
+      return !Each.Write ||
+             all_of(Each.Addresses, [&](const std::optional<Polynomial> &Own) {
+               return First && Own && Own->has(Polynomial::Thread) &&
+                      Own->isInElementOf(*First);
+             });
+    });
   }
 
   const KernelCode &Code;

@@ -73,10 +73,7 @@ const Trace *BlockRunner::run(const Scenario &In, const Coordinates &Block,
 Coordinates BlockRunner::distinctBlocks(const Scenario &In) const {
   Coordinates Grid = In.Grid;
   for (unsigned Axis = 0; Axis != 3; ++Axis)
-    if (none_of(drop_begin(Code.Instructions, Code.firstUniform()),
-                [&](const KernelInstruction &Inst) {
-                  return Inst.is(SpecialRegister::BlockIndex, Axis);
-                }))
+    if (!Code.reads(SpecialRegister::BlockIndex, Axis))
       Grid[Axis] = 1;
   return Grid;
 }

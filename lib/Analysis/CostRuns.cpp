@@ -8,7 +8,7 @@ using namespace llvm;
 namespace rure {
 
 /// For all instantiations of a kernel on one device.
-constexpr uint64_t MostStepsForCosts = 12'000'000;
+constexpr uint64_t MostStepsForCosts = 40'000'000;
 
 std::string CostRun::inputsText() const {
   constexpr size_t MostShown = 4;
@@ -55,8 +55,10 @@ std::optional<CostRun> runForCosts(LaunchOnArch &Launch, const Sample &Values) {
     if (!Run.Costs || !Run->Sites.empty())
       break;
   }
-  if (!Run.Costs || !Run->IsFollowed)
+  if (!Run.Costs || !Run->IsFollowed) {
+    Launch.CostsRanOut |= !Run.Costs || Run->RanOut;
     return std::nullopt;
+  }
   return Run;
 }
 

@@ -13,29 +13,38 @@ static uint64_t largestBound(unsigned Bits) {
   return Bits == 64 ? 1ULL << 35 : (1ULL << 31) - (1 << 16);
 }
 
-/// Whether the first thread past the grid, and so every later one, is idle.
-static bool coversAll(LaunchOnArch &Launch, const BlockIndependence &Kernel,
-                      unsigned Axis) {
-  Term Zero = Launch.number(0), Blocks = Launch.Grid[Axis].Value;
+static ThreadOfLaunch firstThreadPast(LaunchOnArch &Launch, unsigned Axis) {
+  Term Zero = Launch.number(0);
   ThreadOfLaunch::Index Past{Zero, Zero, Zero};
-  Past[Axis] = Blocks;
-  ThreadOfLaunch Next(Launch, {Zero, Zero, Zero}, Past);
+  Past[Axis] = Launch.Grid[Axis].Value;
+  return {Launch, {Zero, Zero, Zero}, Past};
+}
+
+/// Whether the first thread past the grid, and so every later one, is idle
+/// wherever \p Given holds.
+static bool endIsIdle(LaunchOnArch &Launch, const BlockIndependence &Kernel,
+                      unsigned Axis, const Term &Given) {
+  ThreadOfLaunch Next = firstThreadPast(Launch, Axis);
+  return Given.simplified().isFalse() ||
+         all_of(Kernel.Guards, [&](ArrayRef<IndexTest> Tests) {
+           Term Ordinary = Launch.Terms.truth(true), Works = Given;
+           for (const IndexTest &Each : Tests) {
+             Term Bound = Next.term(Each.Bound), Passes = Next.term(Each.Test);
+             Works = Works && (Each.Holds ? Passes : !Passes);
+             Ordinary = Ordinary && Launch.Here.ordinaryInputs(Bound) &&
+                        ult(resized(Bound, 64), largestBound(Bound.bits()));
+           }
+           Launch.Here.renewBudget();
+           return Launch.Here.possible(Ordinary && Works) == Answer::No &&
+                  Launch.Here.possible(Ordinary) == Answer::Yes;
+         });
+}
+
+static bool hasSmallBounds(LaunchOnArch &Launch,
+                           const BlockIndependence &Kernel, unsigned Axis) {
+  ThreadOfLaunch Next = firstThreadPast(Launch, Axis);
   return all_of(Kernel.Guards, [&](ArrayRef<IndexTest> Tests) {
-    Term Ordinary = Launch.Terms.truth(true);
-    Term Works = Kernel.Strides ? eq(Blocks, 0) : Ordinary;
-    for (const IndexTest &Each : Tests) {
-      Term Bound = Next.term(Each.Bound), Passes = Next.term(Each.Test);
-      Works = Works && (Each.Holds ? Passes : !Passes);
-      if (!Kernel.Strides)
-        Ordinary = Ordinary && Launch.Here.ordinaryInputs(Bound) &&
-                   ult(resized(Bound, 64), largestBound(Bound.bits()));
-      else if (constantOf(Blocks).value_or(0) == 0)
-        Ordinary = Ordinary && Launch.Here.ordinaryInputs(Blocks) &&
-                   ult(resized(Bound, 64), largestBound(Bound.bits()));
-    }
-    Launch.Here.renewBudget();
-    return Launch.Here.possible(Ordinary && Works) == Answer::No &&
-           Launch.Here.possible(Ordinary) == Answer::Yes;
+    return constantOf(Next.term(Tests.front().Bound)).value_or(-1) <= 1 << 30;
   });
 }
 
@@ -64,10 +73,15 @@ Coverage coverageOf(LaunchOnArch &Launch, unsigned Axes) {
     BlockIndependence Kernel = proveIndependence(*Launch.code(), Axis, *Extent);
     if (!Kernel.Obstacle.empty())
       return {Launch.name() + " " + Kernel.Obstacle, Kernel.Where};
-    if (coversAll(Launch, Kernel, Axis))
+    if (endIsIdle(Launch, Kernel, Axis, Launch.Terms.truth(true)))
       continue;
+    if (Kernel.Strides &&
+        endIsIdle(Launch, Kernel, Axis, eq(Launch.Grid[Axis].Value, 0))) {
+      Found.StrideMayOverflow |= !hasSmallBounds(Launch, Kernel, Axis);
+      continue;
+    }
     std::optional<uint64_t> Blocks = constantOf(Launch.Grid[Axis].Value);
-    if (Kernel.Strides || Blocks.value_or(0) == 0)
+    if (Blocks.value_or(0) == 0)
       return {"with another block, the grid of " + Launch.name() +
               " may cover other elements"};
     Found.Threads[Axis] = *Blocks * *Extent;

@@ -94,4 +94,11 @@ IndexPolynomial::scaleOfGlobalIndex(uint64_t Extent) const {
   return coefficientOf({Thread});
 }
 
+bool IndexPolynomial::isInElementOf(const IndexPolynomial &Other) const {
+  IndexPolynomial Apart = *this - Other;
+  int64_t Bytes = Apart.coefficientOf({});
+  return Apart == number(Bytes) &&
+         (Bytes == 0 || uint64_t(std::abs(Bytes)) < coefficientOf({Thread}));
+}
+
 } // namespace rure

@@ -34,6 +34,9 @@ public:
   /// C, if it is that global index times a positive C, plus a number that is
   /// not negative.
   std::optional<uint64_t> scaleOfGlobalIndex(uint64_t Extent) const;
+  /// Whether it is \p Other, plus less than what a step of the thread's index
+  /// adds.
+  bool isInElementOf(const IndexPolynomial &Other) const;
 
 private:
   using Product = llvm::SmallVector<Reg, 3>;

@@ -185,8 +185,7 @@ std::vector<StridedOffset> stridedOffsetsOf(const KernelCode &Code) {
     const KernelInstruction &Access = Code[Id];
     if (!Access.accessesMemory() || All.size() >= MostOffsets)
       continue;
-    for (Reg Address : ArrayRef(Access.Operands)
-                           .take_front(Access.Kind == Opcode::Copy ? 2 : 1)) {
+    for (Reg Address : Access.addresses()) {
       std::optional<Reg> Base = Code.baseOf(Address);
       if (!Base || Code[*Base].Kind == Opcode::Address)
         continue;
@@ -203,9 +202,7 @@ std::vector<StridedOffset> stridedOffsetsOf(const KernelCode &Code) {
 
 std::optional<IndexLimit> indexLimitOf(const KernelCode &Code, unsigned Axis) {
   if (Code.has(Opcode::Unfollowed) ||
-      any_of(Code.Instructions, [&](const KernelInstruction &Inst) {
-        return Inst.is(SpecialRegister::GridDim, Axis);
-      }))
+      Code.reads(SpecialRegister::GridDim, Axis))
     return std::nullopt;
   std::optional<IndexLimit> Found;
   for (Reg Id = 0; Id != Code.firstUniform() && !Found; ++Id)

@@ -79,7 +79,9 @@ private:
     // A handle, such as a stream, counts as an allocation of nothing.
     std::optional<uint64_t> Bytes =
         Passed.Bytes ? sizeOf(Launch.Values.term(*Passed.Bytes)) : std::nullopt;
-    if (Passed.Into == Allocator::Device && Bytes != 0U)
+    // A negative size fails, and leaves the pointer unknown.
+    if (Passed.Into == Allocator::Device && Bytes != 0U &&
+        Bytes <= uint64_t{INT64_MAX})
       Into = {Bytes, AllocationAlignment};
     std::optional<uint64_t> Offset = valueOf(Launch.Values.term(Passed.Offset));
     Made.Arguments.push_back({Passed.Slot, 8,

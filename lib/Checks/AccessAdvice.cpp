@@ -11,12 +11,19 @@ std::optional<CostRun> runForAdvice(LaunchOnArch &Launch, Sample::Kind What) {
       Launch.Kernel->Source->InLibrary)
     return std::nullopt;
   std::optional<CostRun> Run = runForCosts(Launch, What);
-  return Run && (*Run)->IsTimeKnown ? Run : std::nullopt;
+  if (!Run || !(*Run)->IsTimeKnown)
+    return std::nullopt;
+  // A block that an input gives may never have the shape of the sample.
+  for (const NamedInput *Input : Launch.inputs().in(Launch.Threads.Value))
+    if (!Input->isProblemSize() &&
+        is_contained(make_first_range(Run->Values.Inputs), Input))
+      return std::nullopt;
+  return Run;
 }
 
 bool pays(LaunchOnArch &Launch, const CostRun &Run, const Load &After) {
   // The second is about a microsecond, beside the several of any launch.
-  constexpr double LeastGain = 1.4, LeastCyclesSaved = 2000;
+  constexpr double LeastGain = 1.1, LeastCyclesSaved = 2000;
   double Before = Run->Needs.cycles();
   unsigned Multiprocessors =
       Launch.Multiprocessors.value_or(Launch.Arch.MostMultiprocessors);

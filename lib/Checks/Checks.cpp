@@ -197,8 +197,9 @@ private:
 
   void recordRuns(LaunchOnArch &Launch) {
     const KernelRuns *Runs = Launch.runsIfMade();
-    if (Runs ? Runs->RanOut
-             : Launch.body() && !Launch.code() && needsKernelBodies(Options))
+    if (Launch.CostsRanOut ||
+        (Runs ? Runs->RanOut
+              : Launch.body() && !Launch.code() && needsKernelBodies(Options)))
       GaveUpOn.InKernel.insert(Launch.Site.Where);
     if (!Runs || Launch.Kernel->Source->InLibrary)
       return;
@@ -218,6 +219,8 @@ private:
   void record(LaunchOnArch &Launch, llvm::ArrayRef<Draft> Found) {
     On.Terms.chargeTo("plan");
     noteNewerAttributes(Launch);
+    std::optional<LaunchCosts> Costs =
+        Options.WantsCosts ? costsOf(Launch) : std::nullopt;
     recordRuns(Launch);
     if (BlockKnowledge &Least = Result.Sites[Launch.Site.Where];
         Least != BlockKnowledge::Unknown)
@@ -234,7 +237,7 @@ private:
            Launch.Here.fixedValue(Launch.Threads.Value),
            Launch.Here.fixedValue(Launch.SharedBytes.Value),
            Options.WantsContracts ? contractOf(Launch) : Contract(),
-           Options.WantsCosts ? costsOf(Launch) : std::nullopt,
+           std::move(Costs),
            Error == Found.end() ? "" : Error->Headline + ": " + Error->Detail});
   }
 

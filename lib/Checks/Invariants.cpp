@@ -45,8 +45,7 @@ void observe(const Setup &On, const Unit &In, const Invariant &Kept,
   for (const Entry &Within : In.Host.Entries) {
     // Other files may call it with other arguments. They are held to the rules
     // of the language for an array, but nothing holds them to a block.
-    if (Within.Kind == Entry::Role::Shared &&
-        (!On.Program.mayCallExternalCode() || !Kept.Array.empty()))
+    if (Within.Kind == Entry::Role::Shared && !Kept.Array.empty())
       continue;
     On.Terms.reuseUnknowns();
     EntryOnArch Values(On, In, Within);

@@ -20,6 +20,8 @@ struct Affected {
   /// The product of the extents that stay, and how many change.
   uint64_t Others;
   unsigned Axes;
+  /// Of a multiprocessor's threads, what the whole grid gives each.
+  double Share = 1;
 
   uint64_t threadsAt(uint64_t Value) const {
     uint64_t Threads = Others;
@@ -32,6 +34,10 @@ struct Affected {
                ? 0
                : computeOccupancy(*Arch, Usage, threadsAt(Value), SharedBytes)
                      .Fraction;
+  }
+  /// Room that the grid cannot fill is worth nothing.
+  double usedAt(uint64_t Value) const {
+    return std::min(Share, occupancyAt(Value));
   }
 };
 
@@ -65,7 +71,14 @@ public:
       return stays(Constant.Where,
                    "no other size suits each of its launches on each "
                    "architecture");
-    return edit(*Value);
+    if (Value > Constant.Value)
+      for (const Location &Where : make_first_range(Constant.Launches))
+        if (!is_contained(Constant.Grids, Where))
+          return stays(Where, "this grid does not follow it");
+    Resizing Made = edit(*Value);
+    if (Value > Constant.Value && Own.StrideMayOverflow)
+      Made.Proposal.Risk = "a longer stride overflows at a smaller input";
+    return Made;
   }
 
 private:
@@ -91,6 +104,11 @@ private:
         return std::nullopt;
       Made.Others *= Changed >> Axis & 1 ? 1 : *Extent;
     }
+    double Threads = Made.threadsAt(Constant.Value);
+    for (ValueId Id : Facts.Grid)
+      Threads *= Within.Values.constantAt(Id).value_or(UINT32_MAX);
+    if (Launch.Multiprocessors)
+      Made.Share = Threads / *Launch.Multiprocessors / Arch->MaxThreadsPerSM;
     return Made;
   }
 
@@ -167,10 +185,10 @@ private:
         Values.push_back(*Value);
     for (uint64_t Value : Values)
       if (all_of(All, [&](const Affected &Each) {
-            double Reached = Each.occupancyAt(Value);
-            return Reached >= Each.occupancyAt(Constant.Value) &&
+            double Reached = Each.usedAt(Value);
+            return Reached >= Each.usedAt(Constant.Value) &&
                    all_of(Values, [&](uint64_t Other) {
-                     return Reached >= Near * Each.occupancyAt(Other);
+                     return Reached >= Near * Each.usedAt(Other);
                    });
           }))
         return Value;

@@ -47,20 +47,17 @@ struct Candidate {
 
   /// What is said of a remedy that was tried, and did not hold.
   std::optional<VerifiedFix> refusal() const {
-    if (remedy().Change == Remedy::Kind::Padding)
-      return VerifiedFix{
-          {{remedy().Description.Where,
-            remedy().Description.Message + "; no fix is offered, since " +
-                (Obstacle.Message.empty() ? "a trial with that edit failed"
-                                          : Obstacle.Message)},
-           false,
-           {}}};
-    if (Obstacle.Message.empty())
+    if (!remedy().Keeps)
       return std::nullopt;
-    return VerifiedFix{
-        {{Obstacle.Where, "the block has to stay, since " + Obstacle.Message},
-         false,
-         {}}};
+    Note Said = remedy().Description;
+    Note Why = Obstacle.Message.empty()
+                   ? Note{Said.Where, "a trial of the edit failed"}
+                   : Obstacle;
+    if (remedy().Change == Remedy::Kind::Resize)
+      Said = {Why.Where, "the block has to stay, since " + Why.Message};
+    else
+      Said.Message += "; no fix is offered, since " + Why.Message;
+    return VerifiedFix{{Said, false, {}}};
   }
 
   VerifiedFix fix(const EditScope &Scope, const FixSafety &Safety) const {
@@ -153,6 +150,10 @@ std::vector<Evidence> tryTogether(
   return Found;
 }
 
+/// A new block must give none of these more to report.
+constexpr std::array<StringLiteral, 2> LimitChecks = {"rure-block-size",
+                                                      "rure-grid-size"};
+
 class Verifier {
 public:
   Verifier(const Recompiler &Again, const WholeProgram &Program)
@@ -181,7 +182,7 @@ public:
       if (Member->remedy().Keeps)
         Asked.Observes.push_back(invariantIn(File, *Member));
       if (Member->remedy().Change == Remedy::Kind::Resize)
-        append_values(Asked.Checks, "rure-block-size", "rure-grid-size");
+        append_range(Asked.Checks, LimitChecks);
     }
     std::optional<Recompiler::Analysis> Before = Again.analyse(File, Asked);
     return tryTogether(All, [&](auto Members, auto &Edits) -> Attempt {
@@ -191,7 +192,10 @@ public:
           File, Asked, Edits, any_of(Members, [](const Candidate *Member) {
             return Member->remedy().ChangesKernelCode;
           }));
-      if (!After)
+      auto Grows = [&](StringRef Check) {
+        return After->count(Check) > Before->count(Check);
+      };
+      if (!After || any_of(LimitChecks, Grows))
         return std::nullopt;
       std::vector<Evidence> Found;
       for (Candidate *Member : Members) {
@@ -231,9 +235,6 @@ private:
       return Old.Obstacle;
     if (!New.Obstacle.Message.empty() || Old.Values != New.Values)
       return {Where, "the edit would change which elements are used"};
-    if (After.count("rure-grid-size") > Before.count("rure-grid-size") ||
-        After.count("rure-block-size") > Before.count("rure-block-size"))
-      return {Where, "a launch would then pass a limit"};
     return {};
   }
 

@@ -47,8 +47,7 @@ public:
 
   std::string whyUnsafe(ArrayRef<Mention> Edited) {
     const std::string &File = Edited.front().In->File->Path;
-    bool IsHeader = !isMainFile(File);
-    if (IsHeader && (!Program.isComplete() || Program.units().size() != 1))
+    if (!isMainFile(File))
       return "other files may take their size from this header";
     for (const Mention &At : Edited) {
       if (At.isConditional())
@@ -59,7 +58,7 @@ public:
       Mention Use = Pending.pop_back_val();
       // Another source file has its own macros and constants.
       if (const std::string &In = Use.In->File->Path;
-          !IsHeader && In != File && isMainFile(In))
+          In != File && isMainFile(In))
         continue;
       if (std::string Why = follow(Use); !Why.empty())
         return Why;
@@ -73,15 +72,25 @@ private:
                   [&](const Unit *Each) { return Each->File == Path; });
   }
 
+  /// The compiler saw no use of the size in an assertion, so it is compiled
+  /// out.
+  bool isInUnseenCode(Mention Use) const {
+    return Source.isInVaryingMacro(Use) ||
+           any_of(Use.statement(), [&](const SourceToken &Each) {
+             return Source.mayExpandTo(Each.Text, {"assert"});
+           });
+  }
+
   /// \p Use is the size, or a name that is computed from it.
   std::string follow(Mention Use) {
     if (Use.isConditional() ||
-        (isFunction(*Use.In) && Source.isInVaryingMacro(Use)))
+        (isFunction(*Use.In) ? isInUnseenCode(Use) : Use.In->Varies))
       return "another build may use the size in another way, at " +
              Use.location();
-    if (Use.In->IsMacro && Use.In->Varies)
-      return "another build may use the size in another way, at " +
-             Use.location();
+    if (any_of(Use.statement(), [&](const SourceToken &Each) {
+          return Source.mayExpandTo(Each.Text, {"##"});
+        }))
+      return "a macro may paste the size into a name, at " + Use.location();
     if (!isFunction(*Use.In)) {
       for (StringRef Name : Use.In->Names) {
         if (Source.isInDirective(Name))

@@ -176,6 +176,9 @@ public:
     if (Source.varies(Kernel->Identifier))
       return "another build of the kernel may rely on the layout, or have no "
              "room for more";
+    for (const Mention &Use : Uses)
+      if (Use.isConditional())
+        return "an #if branch may need the room, at " + Use.location();
     return mayHaveOtherInstantiations()
                ? "another instantiation may have no room for more"
                : "";

@@ -43,8 +43,6 @@ SourceIndex::SourceIndex(ArrayRef<const CompileJob *> Jobs, SourceReader Read) {
       if (std::exchange(Before, Flag) == "-D" || Flag.consume_front("-D"))
         Seeds.push_back(Flag.split('=').first);
   }
-  if (is_contained(Seeds, "NDEBUG"))
-    Seeds.push_back("assert");
 
   for (IndexedFile &File : make_second_range(Files))
     for (TopLevel &Each : File.Declarations) {
@@ -54,6 +52,8 @@ SourceIndex::SourceIndex(ArrayRef<const CompileJob *> Jobs, SourceReader Read) {
         if (clang::isValidAsciiIdentifier(Token.Text))
           Mentions[Token.Text].push_back({&Each, Index});
     }
+  if (is_contained(Seeds, "NDEBUG") || Declared.contains("NDEBUG"))
+    Seeds.push_back("assert");
   findVarying(std::move(Seeds));
 }
 

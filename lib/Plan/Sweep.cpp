@@ -209,8 +209,8 @@ Sweep compareBuilds(ArrayRef<SweptBuild> Builds) {
     if (Macro != Swept.Settings.back().Macros[Index] &&
         !hasEffect(Swept, Index))
       Swept.Notes.push_back("'" + Macro.first +
-                            "' changes no figure. A #define without #ifndef "
-                            "overrides the command.");
+                            "' changes no figure. The code may not use it, or "
+                            "may define it without #ifndef.");
   return Swept;
 }
 

@@ -36,7 +36,7 @@ static Error addMacro(std::vector<BuildSetting> &All, StringRef Given) {
   if (!clang::isValidAsciiIdentifier(Name) || Name.starts_with("__") ||
       List.empty())
     return createStringError("--sweep-define: '" + Given +
-                             "' is not such as TILE=16,32");
+                             "' needs a name and values, as in TILE=16,32");
   if (is_contained(make_first_range(All.front().Macros), Name))
     return createStringError("--sweep-define: '" + Name + "' is given twice");
   return multiply(All, List, [&](BuildSetting &Into, StringRef Value) -> Error {

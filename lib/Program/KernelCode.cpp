@@ -61,6 +61,13 @@ bool KernelCode::has(Opcode Kind) const {
       map_range(Instructions, std::mem_fn(&KernelInstruction::Kind)), Kind);
 }
 
+bool KernelCode::reads(SpecialRegister Register,
+                       std::optional<unsigned> Axis) const {
+  return any_of(Instructions, [&](const KernelInstruction &Inst) {
+    return Inst.is(Register, Axis.value_or(Inst.Number));
+  });
+}
+
 bool KernelCode::usesSharedMemory() const {
   return any_of(Objects,
                 [](const MemoryObject &Each) { return isShared(Each.In); });

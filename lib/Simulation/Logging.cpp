@@ -74,8 +74,14 @@ void Machine::logSkipped(const LoopProgress &Loop, uint64_t Count) {
 }
 
 void Machine::endLog() {
-  for (const Thread &Each : Threads)
-    Log->Operations += Each.Operations;
+  // A warp takes as long as its busiest lane.
+  for (ArrayRef Rest = Threads; !Rest.empty();) {
+    ArrayRef<Thread> Warp = Rest.take_front(WarpLanes);
+    Log->Operations +=
+        WarpLanes *
+        std::ranges::max_element(Warp, {}, &Thread::Operations)->Operations;
+    Rest = Rest.drop_front(Warp.size());
+  }
 }
 
 AccessLog logAccesses(const KernelCode &Code, const Scenario &Launch,
@@ -87,6 +93,7 @@ AccessLog logAccesses(const KernelCode &Code, const Scenario &Launch,
   Run.endLog();
   Log.IsComplete = Result.IsComplete;
   Log.HasUnknownBranch = Result.HasUnknownBranch;
+  Log.RanOut = Result.RanOut;
   Log.Steps = Result.Steps;
   return Log;
 }

@@ -71,6 +71,8 @@ struct BlockCosts {
   bool SharesGlobalMemory = false;
   /// Every thread was run to its end. Without that, the rest is empty.
   bool IsFollowed = false;
+  /// As in Trace.
+  bool RanOut = false;
   /// Each loop has a known count.
   bool IsTimeKnown = false;
   /// So has each branch its way, and each access its address.

@@ -26,7 +26,8 @@ struct BlockIndependence {
   std::string Obstacle;
   /// Where the obstacle is, if it has a place.
   Location Where = {};
-  /// All its work is in grid-stride loops, so any grid does all of it.
+  /// All its work is in grid-stride loops, whose iterations keep to their own
+  /// elements. So any grid does all of it.
   bool Strides = false;
   /// For each thing that a thread does, the tests that it lies behind.
   std::set<std::vector<IndexTest>> Guards = {};

@@ -16,6 +16,8 @@ struct Coverage {
   /// By axis: the threads of the grid, or 0 if they do all the work there is,
   /// for every input.
   std::array<uint64_t, 3> Threads{};
+  /// A thread may stride to a bound that is near the end of its type.
+  bool StrideMayOverflow = false;
 };
 
 /// \p Axes has a bit for each one whose sizes are to change.

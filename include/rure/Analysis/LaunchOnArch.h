@@ -40,6 +40,8 @@ struct LaunchOnArch : Setup {
   Quantity SharedBytes;
   /// What the checks have reported of it so far.
   std::optional<Certainty> Refused;
+  /// A run for its costs was cut short, or left out, for its steps.
+  bool CostsRanOut = false;
 
   Term number(uint64_t Value) const { return Terms.number(Value); }
   /// "'saxpy'", or "the kernel".

@@ -58,7 +58,7 @@ struct SharedTile {
   Location Where;
   /// Its last extent.
   SizeText RowLength;
-  /// The body only ever names it to pick an element.
+  /// The body only ever names it to use one element in place.
   bool IsOnlyIndexed = true;
 };
 

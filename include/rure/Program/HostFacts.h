@@ -66,6 +66,8 @@ struct BlockConstant {
   /// Each launch whose grid or block is computed from it, by LaunchSite::Where,
   /// with a bit for each axis of the block that it gives.
   std::map<Location, unsigned> Launches;
+  /// Those of them whose grid is computed from it.
+  std::vector<Location> Grids;
   /// The kernels that spell blockDim with it, with a bit for each such axis.
   std::map<Location, unsigned> Kernels;
   /// Where it has some other effect on the program.

@@ -174,6 +174,10 @@ struct KernelInstruction {
   bool accessesMemory() const {
     return Kind >= Opcode::Load && Kind <= Opcode::Fill;
   }
+  /// Of an access. A copy has two, and writes to the first.
+  llvm::ArrayRef<Reg> addresses() const {
+    return llvm::ArrayRef(Operands).take_front(Kind == Opcode::Copy ? 2 : 1);
+  }
   bool writesMemory() const { return accessesMemory() && Kind != Opcode::Load; }
 };
 
@@ -257,6 +261,9 @@ struct KernelCode {
   /// The one value that \p Address is an offset from, in every run.
   std::optional<Reg> baseOf(Reg Address) const;
   bool has(Opcode Kind) const;
+  /// Along any axis, unless one is given.
+  bool reads(SpecialRegister Register,
+             std::optional<unsigned> Axis = std::nullopt) const;
   bool usesSharedMemory() const;
 };
 

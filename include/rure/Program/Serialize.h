@@ -35,8 +35,8 @@ RURE_MEMBERS(SizeText, Whole, IsOperand, Element)
 RURE_MEMBERS(LaunchSite, Where, Macro, BlockArgument, GridSource, BlockSource,
              SharedSource, BeforeStatement, KernelText, SharedText, LineStart,
              Guard, SharedSize, StaleShared)
-RURE_MEMBERS(BlockConstant, Text, Where, Value, Repeats, Launches, Kernels,
-             OtherUse)
+RURE_MEMBERS(BlockConstant, Text, Where, Value, Repeats, Launches, Grids,
+             Kernels, OtherUse)
 RURE_MEMBERS(Caller, Callee, Where)
 RURE_MEMBERS(Approximation, What, Where, Symbols)
 RURE_MEMBERS(Step, Where, Callers, Guard, FirstGuard, Handling, MayStopIn,

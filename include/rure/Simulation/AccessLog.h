@@ -32,9 +32,8 @@ struct AccessLog {
   std::vector<std::vector<LoggedAccess>> ByThread;
   /// An estimate of the instructions of all threads.
   double Operations = 0;
-  /// Every thread was followed to its end.
-  bool IsComplete = false;
-  bool HasUnknownBranch = false;
+  /// As in Trace.
+  bool IsComplete = false, RanOut = false, HasUnknownBranch = false;
   /// Some loop may run any number of times.
   bool HasUnknownLoop = false;
   uint64_t Steps = 0;

@@ -80,9 +80,14 @@ std::optional<Remedy> proposePadding(LaunchOnArch &Launch, const CostRun &Run,
       if (Each.Within->Values.constantAt(Each.What->SharedBytes) != 0U)
         Proposal.Risk = "it leaves less room for dynamic shared memory";
     }
+  if (is_contained(
+          map_range(Launch.code()->Objects, std::mem_fn(&MemoryObject::In)),
+          Space::DynamicShared) ||
+      !Launch.Program.attributeCallsOf(Launch.Kernel->Source).empty())
+    Proposal.Risk = "it leaves less room for dynamic shared memory";
   if (!Tile.IsOnlyIndexed)
     Proposal.Risk = "the kernel uses '" + Array.Name +
-                    "' as a whole, and may rely on its layout";
+                    "' by its address or its size, and may rely on its layout";
   return Proposal;
 }
 

@@ -7,12 +7,6 @@ using namespace llvm;
 namespace rure {
 namespace {
 
-bool reads(const KernelCode &Code, SpecialRegister Register) {
-  return any_of(Code.Instructions, [&](const KernelInstruction &Inst) {
-    return Inst.is(Register, Inst.Number);
-  });
-}
-
 /// A run in which a multiprocessor works for some ten microseconds on its
 /// \p Blocks. A loop that strides over the grid is tried on a large input too.
 std::optional<CostRun> heavyRun(LaunchOnArch &Launch, uint64_t Blocks) {
@@ -23,7 +17,7 @@ std::optional<CostRun> heavyRun(LaunchOnArch &Launch, uint64_t Blocks) {
   std::optional<CostRun> Run = runForAdvice(Launch);
   if (!Run || IsHeavy(Run))
     return Run;
-  if (reads(*Launch.code(), SpecialRegister::GridDim))
+  if (Launch.code()->reads(SpecialRegister::GridDim))
     for (auto [Index, Input] : enumerate(Run->Values.Inputs))
       if (std::optional<Sample> Large =
               Input.first->isProblemSize()
@@ -47,7 +41,7 @@ void checkSmallGrid(LaunchOnArch &Launch, Findings &Out, uint64_t Blocks,
                     unsigned Threads, uint64_t Resident) {
   const KernelCode &Code = *Launch.code();
   // One block that works together is a design, as the end of a reduction is.
-  if (!reads(Code, SpecialRegister::BlockIndex) &&
+  if (!Code.reads(SpecialRegister::BlockIndex) &&
       (Code.has(Opcode::Barrier) || Code.has(Opcode::Warp)))
     return;
   std::optional<CostRun> Run = heavyRun(Launch, 1);
@@ -60,21 +54,29 @@ void checkSmallGrid(LaunchOnArch &Launch, Findings &Out, uint64_t Blocks,
             Multiprocessors - Blocks, Multiprocessors),
       formatv("its grid has {0} block{1}", Blocks, Blocks == 1 ? "" : "s"));
   addNotes(Found, Launch, *Run);
-  if (reads(Code, SpecialRegister::GridDim)) {
+  if (Code.reads(SpecialRegister::GridDim)) {
     Found.Notes.push_back(
         {Found.Where, formatv("a grid of {0} blocks would fill {1}", Resident,
                               Launch.Device.name())});
     return;
   }
-  // The largest block that reaches most multiprocessors, or else the smallest.
+  // A few warps wait for their own results, and are no faster apart.
+  const Load &Needs = (*Run)->Needs;
+  if (Threads < 512 && Needs.L1 < std::max(Needs.Issue, Needs.Memory))
+    return;
+  // Blocks that reach all multiprocessors, or else the smallest.
   std::vector<unsigned> Sizes;
-  for (unsigned Size : {256, 128, 64})
+  for (unsigned Size : {256, 128, 64, 32})
     if (2 * Size <= Threads &&
-        (2 * Blocks * Threads / Size > Multiprocessors || Size == 64))
+        (4 * Blocks * Threads / Size > 3 * Multiprocessors || Size == WarpSize))
       Sizes.push_back(Size);
   if (std::optional<Resizing> Made = proposeResize(Launch, Sizes);
-      Made && Made->Threads != 0)
+      Made && Made->Threads != 0) {
     Found.Resize = std::move(Made->Proposal);
+    Found.Resize->Description.Message = formatv(
+        "a block of {0} threads computes the same, on more multiprocessors",
+        Made->Threads);
+  }
 }
 
 void checkLastWave(LaunchOnArch &Launch, Findings &Out, uint64_t Blocks,
@@ -100,7 +102,9 @@ void checkLastWave(LaunchOnArch &Launch, Findings &Out, uint64_t Blocks,
   addNotes(Found, Launch, *Run);
   Found.Notes.push_back(
       {Found.Where,
-       formatv("the same work in {0} blocks would need no such wave",
+       formatv(Launch.code()->reads(SpecialRegister::GridDim)
+                   ? "a grid of {0} blocks would need no such wave"
+                   : "the same work in {0} blocks would need no such wave",
                Blocks - Tail)});
 }
 

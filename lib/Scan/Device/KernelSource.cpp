@@ -104,6 +104,8 @@ public:
         Context.getTypeSize(Cast->getType()) == 64 &&
         Context.getTypeSize(Cast->getSubExpr()->getType()) == 32)
       findProducts(Cast->getSubExpr(), *Cast);
+    if (Cast->getCastKind() == CK_LValueBitCast)
+      readCastAccess(*Cast);
     return true;
   }
 
@@ -120,9 +122,13 @@ public:
 
 private:
   void readAccess(const Expr &Access, const Expr &Pointer) {
+    if (isa<ExplicitCastExpr>(Pointer.IgnoreParenImpCasts()))
+      readCastAccess(Access);
+  }
+
+  void readCastAccess(const Expr &Access) {
     QualType Type = Access.getType();
-    if (!isa<ExplicitCastExpr>(Pointer.IgnoreParenImpCasts()) ||
-        Type->isDependentType() || Type->isIncompleteType() ||
+    if (Type->isDependentType() || Type->isIncompleteType() ||
         !Type->isObjectType())
       return;
     Location Line = Where.presumed(Access.getExprLoc());

@@ -45,6 +45,8 @@ public:
                                  .getCanonicalType()
                                  .getUnqualifiedType()
                                  .getAsString();
+    if (Variable->getType()->isReferenceType() && Variable->getInit())
+      noteEscape(Variable->getInit());
     if (Variable->hasAttr<CUDASharedAttr>())
       addTile(*Variable);
     return true;
@@ -56,7 +58,31 @@ public:
       return true;
     while (const auto *Inner = dyn_cast<ArraySubscriptExpr>(Array))
       Array = Inner->getBase()->IgnoreParenImpCasts();
-    Indexed.insert(Array);
+    if (!Escaping.contains(Element))
+      Indexed.insert(Array);
+    return true;
+  }
+
+  bool VisitUnaryOperator(UnaryOperator *Operation) override {
+    const Expr *Operand = Operation->getSubExpr();
+    if (Operation->getOpcode() == UO_Deref)
+      UsedInPlace.insert(Operand->IgnoreParenCasts());
+    else if (Operation->getOpcode() == UO_AddrOf &&
+             !UsedInPlace.contains(Operation))
+      noteEscape(Operand);
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *Call) override {
+    const FunctionDecl *Callee = Call->getDirectCallee();
+    bool IsOfToolkit = Callee && Where.isSystem(Callee->getLocation());
+    for (const Expr *Argument : Call->arguments())
+      if (IsOfToolkit && Callee->getIdentifier() &&
+          Callee->getName().starts_with("atomic"))
+        UsedInPlace.insert(Argument->IgnoreParenCasts());
+      else if (Argument->isGLValue() && !IsOfToolkit &&
+               !(Callee && Callee->isTrivial()))
+        noteEscape(Argument);
     return true;
   }
 
@@ -89,6 +115,11 @@ public:
   }
 
 private:
+  /// Code that has the address of an element may reach the others from it.
+  void noteEscape(const Expr *Object) {
+    Escaping.insert(Object->IgnoreParenCasts());
+  }
+
   void addTile(const VarDecl &Variable) {
     const Expr *Last = nullptr;
     unsigned Dimensions = 0;
@@ -127,7 +158,7 @@ private:
   Locator &Where;
   KernelText &Result;
   llvm::DenseMap<const Decl *, size_t> Tiles;
-  llvm::DenseSet<const Expr *> Indexed;
+  llvm::DenseSet<const Expr *> Indexed, Escaping, UsedInPlace;
 };
 
 } // namespace

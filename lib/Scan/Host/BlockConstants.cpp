@@ -12,6 +12,8 @@ namespace {
 /// Variables may be defined by one another in a circle.
 constexpr unsigned MostVariables = 8;
 
+using Kind = NumberUse::Kind;
+
 class ConstantFinder {
 public:
   ConstantFinder(ASTContext &Context, Locator &Where)
@@ -84,7 +86,7 @@ private:
         Size = Member->getBase();
       } else if (const auto *Name = dyn_cast<DeclRefExpr>(Size)) {
         ++Variables;
-        Size = valueOf(dyn_cast<VarDecl>(Name->getDecl()), Axis);
+        Size = valueOf(Name->getDecl(), Axis);
       } else {
         return Axis == 0 ? Size : nullptr;
       }
@@ -92,7 +94,10 @@ private:
     return nullptr;
   }
 
-  const Expr *valueOf(const VarDecl *Variable, unsigned Axis) const {
+  const Expr *valueOf(const ValueDecl *Named, unsigned Axis) const {
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Named))
+      return Enumerator->getInitExpr();
+    const auto *Variable = dyn_cast<VarDecl>(Named);
     if (!Variable || isa<ParmVarDecl>(Variable))
       return nullptr;
     auto Assigned = Flow.LastAssigned.find(Variable);
@@ -130,23 +135,46 @@ private:
       Add(Sum->getRHS(), !LessOne);
   }
 
-  void addUses(Found &Own) {
-    BlockConstant &Made = Own.Made;
-    auto Reached = Own.Literals;
-    for (size_t I = 0; I != Reached.size(); ++I) {
-      auto Uses = Flow.Uses.lookup(Reached[I]);
-      // It is in the initialiser of a variable that was not followed.
-      if (Uses.empty() && I < Own.Literals.size())
-        Made.OtherUse = Made.Where;
-      for (const NumberUse &Use : Uses)
-        if (Use.What == NumberUse::Kind::Variable)
+  using Nodes = llvm::SmallSetVector<SourceLocation, 4>;
+
+  /// With the variables that are computed from them.
+  Nodes closureOf(Nodes Reached) const {
+    for (size_t I = 0; I != Reached.size(); ++I)
+      for (const NumberUse &Use : Flow.Uses.lookup(Reached[I]))
+        if (Use.What == Kind::Variable)
           Reached.insert(Use.At);
-        else if (Use.What == NumberUse::Kind::Launch)
-          Made.Launches.try_emplace(Where.of(Use.At));
-        else if (Use.What == NumberUse::Kind::Kernel)
-          Made.Kernels[Where.of(Use.At)] |= 1U << Use.Axis;
-        else if (Use.What == NumberUse::Kind::Other && !Made.OtherUse)
-          Made.OtherUse = Where.of(Use.At);
+    return Reached;
+  }
+
+  bool sizesLaunch(SourceLocation Node) const {
+    return any_of(closureOf(Nodes(&Node, &Node + 1)), [&](SourceLocation Each) {
+      return any_of(Flow.Uses.lookup(Each), [](const NumberUse &Use) {
+        return Use.What == Kind::Grid || Use.What == Kind::Block;
+      });
+    });
+  }
+
+  void addUse(SourceLocation Node, const NumberUse &Use, BlockConstant &Made) {
+    if (Use.What == Kind::Grid)
+      Made.Grids.push_back(Where.of(Use.At));
+    if (Use.What == Kind::Grid || Use.What == Kind::Block)
+      Made.Launches.try_emplace(Where.of(Use.At));
+    else if (Use.What == Kind::Kernel)
+      Made.Kernels[Where.of(Use.At)] |= 1U << Use.Axis;
+    // A program may print its sizes. Anything else that it prints is a result.
+    else if (!Made.OtherUse &&
+             (Use.What == Kind::Other ||
+              (Use.What == Kind::Message && !sizesLaunch(Node))))
+      Made.OtherUse = Where.of(Use.At);
+  }
+
+  void addUses(Found &Own) {
+    for (SourceLocation Node : closureOf(Own.Literals)) {
+      // It is in the initialiser of a variable that was not followed.
+      if (!Flow.Uses.contains(Node) && Own.Literals.contains(Node))
+        Own.Made.OtherUse = Own.Made.Where;
+      for (const NumberUse &Use : Flow.Uses.lookup(Node))
+        addUse(Node, Use, Own.Made);
     }
   }
 

@@ -58,20 +58,63 @@ bool prints(const CallExpr &Call) {
   return Call.getBuiltinCallee() == Builtin::BIprintf;
 }
 
+bool isInstantiated(const FunctionDecl &Pattern) {
+  const FunctionTemplateDecl *Template = Pattern.getDescribedFunctionTemplate();
+  return Template && !Template->specializations().empty();
+}
+
+/// "Blocks++" and "Blocks += 1" name their variable.
+const DeclRefExpr *incremented(const Stmt *Statement) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(Statement))
+    Statement = Block->size() == 1 ? Block->body_front() : Statement;
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Statement);
+      Unary && Unary->isIncrementOp())
+    return dyn_cast<DeclRefExpr>(Unary->getSubExpr());
+  const auto *Sum = dyn_cast<CompoundAssignOperator>(Statement);
+  return Sum && isa<IntegerLiteral>(Sum->getRHS()->IgnoreImpCasts())
+             ? dyn_cast<DeclRefExpr>(Sum->getLHS())
+             : nullptr;
+}
+
 class FlowReader : public UserCodeVisitor {
 public:
   using UserCodeVisitor::UserCodeVisitor;
 
   bool TraverseDecl(Decl *D) override {
-    // A template has its effects in its instantiations.
+    // A template has its effects in its instantiations. One without any may get
+    // them in another build.
     const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
-    return (Function && Function->isTemplated()) ||
+    return (Function && Function->isTemplated() && isInstantiated(*Function)) ||
            UserCodeVisitor::TraverseDecl(D);
   }
 
   bool VisitVarDecl(VarDecl *Variable) override {
     if (Variable->getInit() && isFollowed(*Variable))
       follow(Variable->getInit(), {Kind::Variable, Variable->getLocation()});
+    return true;
+  }
+
+  bool VisitEnumDecl(EnumDecl *Enum) override {
+    // An enumerator without a value follows the one before it.
+    if (all_of(Enum->enumerators(),
+               [](const EnumConstantDecl *Each) {
+                 return Each->getInitExpr() != nullptr;
+               }) &&
+        !Enum->getIdentifier())
+      for (const EnumConstantDecl *Each : Enum->enumerators())
+        follow(Each->getInitExpr(), {Kind::Variable, Each->getLocation()});
+    return true;
+  }
+
+  /// As in "if (Count % Block) ++Blocks;".
+  bool VisitIfStmt(IfStmt *Branch) override {
+    const DeclRefExpr *Name =
+        Branch->getElse() ? nullptr : incremented(Branch->getThen());
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (Variable && isFollowed(*Variable)) {
+      record(Name, {Kind::Harmless});
+      follow(Branch->getCond(), {Kind::Variable, Variable->getLocation()});
+    }
     return true;
   }
 
@@ -91,12 +134,14 @@ public:
 
   bool VisitCallExpr(CallExpr *Call) override {
     if (std::optional<Configuration> Config = configurationOf(*Call)) {
-      for (const Expr *Size : {Config->Grid, Config->Block})
-        follow(Size, {Kind::Launch, Call->getExprLoc()});
+      follow(Config->Grid, {Kind::Grid, Call->getExprLoc()});
+      follow(Config->Block, {Kind::Block, Call->getExprLoc()});
     } else if (Enclosing && !Enclosing->hasAttr<CUDADeviceAttr>() &&
                !isKernel(*Enclosing) && prints(*Call)) {
       for (const Expr *Argument : Call->arguments())
-        follow(Argument, {Kind::Harmless});
+        if (isa<IntegerLiteral, DeclRefExpr, MemberExpr>(
+                Argument->IgnoreParenCasts()))
+          follow(Argument, {Kind::Message, Argument->getExprLoc()});
     }
     return true;
   }
@@ -132,10 +177,11 @@ private:
   void record(const Expr *Leaf, NumberUse Use) {
     SourceLocation Node = Where.Sources.getSpellingLoc(Leaf->getExprLoc());
     if (const auto *Name = dyn_cast<DeclRefExpr>(Leaf)) {
-      const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
-      if (!Variable || !holdsNumbers(Variable->getType()))
+      const ValueDecl *Named = Name->getDecl();
+      if (!isa<VarDecl, EnumConstantDecl>(Named) ||
+          !holdsNumbers(Named->getType()))
         return;
-      Node = Variable->getLocation();
+      Node = Named->getLocation();
     }
     if (Recorded.insert(Leaf).second)
       Result.Uses[Node].push_back(Use);

@@ -14,11 +14,14 @@ struct NumberUse {
   enum class Kind {
     /// At is where the variable is declared.
     Variable,
-    /// The grid or the block of the launch.
-    Launch,
+    /// At is the launch.
+    Grid,
+    Block,
     /// A factor of blockIdx or gridDim in the kernel that At names.
     Kernel,
-    /// A message, or the capture of a lambda.
+    /// It is printed as it is.
+    Message,
+    /// The target of an assignment, or the capture of a lambda.
     Harmless,
     Other,
   };
@@ -34,8 +37,8 @@ struct NumberAssignment {
   const clang::Expr *Value;
 };
 
-/// A literal goes by where it is spelled, and a variable by where it is
-/// declared, so that all expansions and instantiations are one.
+/// A literal goes by where it is spelled, and a variable or an enumerator by
+/// where it is declared, so that all expansions and instantiations are one.
 struct NumberFlow {
   llvm::DenseMap<clang::SourceLocation, llvm::SmallVector<NumberUse, 1>> Uses;
   llvm::DenseMap<const clang::VarDecl *, NumberAssignment> LastAssigned;

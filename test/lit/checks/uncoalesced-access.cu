@@ -39,6 +39,11 @@ static __global__ void heavy(float *Data, int Size) {
   Data[X * Size + Y] = Value;
 }
 
+// Its threads along z do the same, so a warp of them would only seem cheap.
+static __global__ void repeats(float *Data, int Size) {
+  Data[threadIdx.x * Size + blockIdx.x] = 1;
+}
+
 static __global__ void small(float *Data) { Data[X * 32 + Y] = 1; }
 
 void run(float *Data, float *Other, int *Where, int Size) {
@@ -49,5 +54,6 @@ void run(float *Data, float *Other, int *Where, int Size) {
   transpose<<<dim3(64, 64), dim3(32, 32)>>>(Data, Other, 2048);
   gather<<<Grid, Block>>>(Data, Where, Size);
   heavy<<<Grid, Block>>>(Data, Size);
+  repeats<<<Size, dim3(32, 1, 32)>>>(Data, Size);
   small<<<1, dim3(32, 32)>>>(Data);
 }
