@@ -60,7 +60,8 @@ std::vector<Edit> gridConstantEdits(const FunctionDecl &Function,
 }
 
 std::vector<ReadOnlyParameter> readOnlyParameters(const FunctionDecl &Function,
-                                                  Locator &Where) {
+                                                  Locator &Where,
+                                                  MutatedParameters &Mutated) {
   std::vector<ReadOnlyParameter> Found;
   ASTContext &Context = Function.getASTContext();
   // A pack gives the instantiation other parameters than those written.
@@ -75,8 +76,11 @@ std::vector<ReadOnlyParameter> readOnlyParameters(const FunctionDecl &Function,
     if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
         Class && Class->hasMutableFields())
       continue;
-    if (!Type.isConstQualified() &&
-        ExprMutationAnalyzer(*Function.getBody(), Context).isMutated(Parameter))
+    auto [Known, IsNew] = Mutated.try_emplace(Parameter->getLocation(), false);
+    if (IsNew && !Type.isConstQualified())
+      Known->second = ExprMutationAnalyzer(*Function.getBody(), Context)
+                          .isMutated(Parameter);
+    if (Known->second)
       continue;
     Found.push_back(
         {Parameter->getNameAsString(), Where.of(Parameter->getLocation()),
@@ -140,7 +144,7 @@ static KernelParameter describeParameter(const ParmVarDecl &Declared) {
 }
 
 Kernel describeKernel(const FunctionDecl &Function, MangleContext &Mangler,
-                      Locator &Where) {
+                      Locator &Where, MutatedParameters &Mutated) {
   const FunctionDecl *Definition = Function.getDefinition();
   const FunctionDecl &Shown =
       written(Definition ? *Definition : *Function.getFirstDecl());
@@ -157,7 +161,7 @@ Kernel describeKernel(const FunctionDecl &Function, MangleContext &Mangler,
   Result.IsInternal = !Function.isExternallyVisible();
   Result.IsSystem = Result.InLibrary = Where.isSystem(Shown.getLocation());
   if (Definition && Definition->getBody() && !Result.IsSystem)
-    Result.ReadOnlyParameters = readOnlyParameters(*Definition, Where);
+    Result.ReadOnlyParameters = readOnlyParameters(*Definition, Where, Mutated);
   return Result;
 }
 

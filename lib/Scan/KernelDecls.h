@@ -21,8 +21,13 @@ std::string deviceSymbol(const clang::FunctionDecl &Function,
 std::vector<KernelDeclaration>
 kernelDeclarations(const clang::FunctionDecl &Function, Locator &Where);
 
+/// By where a parameter is written, as its first instantiation has it. That is
+/// slow to find out, and a fix that another one rules out does not compile.
+using MutatedParameters = llvm::DenseMap<clang::SourceLocation, bool>;
+
 Kernel describeKernel(const clang::FunctionDecl &Function,
-                      clang::MangleContext &Mangler, Locator &Where);
+                      clang::MangleContext &Mangler, Locator &Where,
+                      MutatedParameters &Mutated);
 
 } // namespace rure
 

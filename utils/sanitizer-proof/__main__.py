@@ -1,4 +1,4 @@
-"""Plants faults in generated kernels, and holds rure-tidy against compute-sanitizer.
+"""Plants faults in kernels, and holds rure-tidy against compute-sanitizer.
 
 docs/kernels.md gives the method. Only 'run' needs a GPU.
 """
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from generate import generate
 from judge import judge
+from programs import judge_programs, mutate, run_programs
 from run import run
 
 
@@ -16,6 +17,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="sanitizer-proof", description=__doc__)
     steps = parser.add_subparsers(dest="step", required=True)
     making = steps.add_parser("generate", help="write the programs")
+    making.add_argument("--programs", type=Path, help="plant the faults in the listed files")
     making.add_argument("--seed", type=int, default=1)
     making.add_argument("--count", type=int, default=600)
     running = steps.add_parser("run", help="build them and run the sanitizer")
@@ -27,12 +29,16 @@ def main() -> int:
     for step in (making, running, judging):
         step.add_argument("folder", type=Path)
     given = parser.parse_args()
-    if given.step == "generate":
+    is_generated = (given.folder / "index.json").exists()
+    if given.step == "generate" and given.programs:
+        mutate(given.programs, given.folder, given.seed, given.count)
+    elif given.step == "generate":
         generate(given.folder, given.seed, given.count)
     elif given.step == "run":
-        run(given.folder, given.verdicts)
+        (run if is_generated else run_programs)(given.folder, given.verdicts)
     else:
-        return judge(given.folder, given.verdicts, given.rure_tidy, given.arch)
+        compare = judge if is_generated else judge_programs
+        return compare(given.folder, given.verdicts, given.rure_tidy, given.arch)
     return 0
 
 

@@ -130,7 +130,7 @@ std::optional<Remedy> proposeCap(const KernelOnArch &Kernel, const Point &Now,
 } // namespace
 
 /// Low occupancy is reported only with a way to raise it that is likely to pay.
-/// docs/occupancy-advice.md has the timings behind each condition.
+/// docs/advice.md has the timings behind each condition.
 static void checkLowOccupancy(LaunchOnArch &Launch, Findings &Out) {
   if (!Launch.Kernel || !Launch.Kernel->isTunable() ||
       Launch.compiled()->Attributes.MinBlocks ||

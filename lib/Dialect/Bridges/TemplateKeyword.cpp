@@ -56,6 +56,9 @@ TokenWatcher supplyTemplateKeywords(Preprocessor &Macros) {
     StringRef Text = Sources.getBufferData(File);
     StringRef Before = Text.take_front(Offset),
               After = Text.drop_front(Offset + Next.getLength());
+    // A chain of calls may go on at the start of a line.
+    if (Next.isNot(tok::coloncolon))
+      Before = Before.rtrim();
     // "Box<T>::Box<T>()" names a constructor, and "::f" nothing dependent.
     if (!startsTemplateCall(After) || Before.empty() ||
         !(isAsciiIdentifierContinue(Before.back()) ||

@@ -1,7 +1,5 @@
 #include "Catalog.h"
 
-#include "../KernelDecls.h"
-
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -16,7 +14,7 @@ Catalog::Catalog(ASTContext &Context, Locator &Where, HostFacts &Facts)
 unsigned Catalog::kernel(const FunctionDecl &Function) {
   auto [Known, IsNew] = ByDeclaration.try_emplace(Function.getCanonicalDecl());
   if (IsNew) {
-    Kernel Found = describeKernel(Function, *Mangler, Where);
+    Kernel Found = describeKernel(Function, *Mangler, Where, Mutated);
     Found.FixedBound = Bounds.of(Function);
     Known->second = kernelNamed(Found.Symbol);
     Facts.Kernels[Known->second] = std::move(Found);

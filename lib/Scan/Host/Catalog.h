@@ -3,7 +3,7 @@
 #ifndef RURE_LIB_SCAN_HOST_CATALOG_H
 #define RURE_LIB_SCAN_HOST_CATALOG_H
 
-#include "../Locator.h"
+#include "../KernelDecls.h"
 #include "FixedBounds.h"
 
 #include "clang/AST/Decl.h"
@@ -31,6 +31,7 @@ private:
   Locator &Where;
   std::unique_ptr<clang::MangleContext> Mangler;
   FixedBounds Bounds;
+  MutatedParameters Mutated;
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> ByDeclaration;
   llvm::StringMap<unsigned> BySymbol;
   std::map<Location, LaunchSite> Described;
