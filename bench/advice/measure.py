@@ -10,7 +10,7 @@ from pathlib import Path
 from cases import SIDES, Case, inside, load_cases
 
 WRAPPED = "srand cudaMalloc cudaMallocManaged cudaFree __cudaGetKernel __cudaLaunchKernel"
-SECONDS = 25
+SECONDS = 60
 PASSES = 2
 
 

@@ -84,11 +84,22 @@ void Sampler::findDividends(ArrayRef<ValueId> Ids) {
         Dividends.push_back(Above[0]);
 }
 
+Solution Sampler::solve(const Term &Condition, const Term &Watched) {
+  // In Z3's steps. A search that needs more seldom ends at all.
+  constexpr unsigned ForQuery = 20000;
+  unsigned Given = std::min(Budget, ForQuery), Left = Given;
+  Solution Found = Launch.Terms.solve(Condition, Watched, Left);
+  Budget -= Given - Left;
+  // The queries of one launch differ only in some numbers.
+  if (Found.Possible == Answer::Unknown)
+    Budget /= 4;
+  return Found;
+}
+
 bool Sampler::isPossible(const Term &Condition) {
   return !Condition.isFalse() &&
          (Condition.isTrue() ||
-          Launch.Terms.solve(Condition, Launch.number(0), Budget).Possible ==
-              Answer::Yes);
+          solve(Condition, Launch.number(0)).Possible == Answer::Yes);
 }
 
 std::optional<uint64_t> Sampler::pin(Term &Rest, const Term &Unknown,
@@ -117,8 +128,7 @@ std::optional<Sample> Sampler::choose(Term Rest, Sample::Kind What,
     if (Value)
       return Value;
     Term Wide = resized(Unknown, 64);
-    Solution Any =
-        Launch.Terms.solve(Rest && ule(Wide, LargestInput), Wide, Budget);
+    Solution Any = solve(Rest && ule(Wide, LargestInput), Wide);
     return Any.Possible == Answer::Yes ? pin(Rest, Unknown, Any.Witness)
                                        : std::nullopt;
   };

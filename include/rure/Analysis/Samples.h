@@ -43,6 +43,7 @@ public:
 
 private:
   void findDividends(llvm::ArrayRef<ValueId> Ids);
+  Solution solve(const Term &Condition, const Term &Watched);
   bool isPossible(const Term &Condition);
   /// Takes the value out of \p Rest, which is what remains to be satisfied.
   std::optional<uint64_t> pin(Term &Rest, const Term &Unknown,
