@@ -2,7 +2,8 @@
 //
 // ADVICE_KERNEL and ADVICE_THREADS pick the first launch of that kernel with so
 // many threads in a block. ADVICE_SWAP names an axis to exchange with x, and
-// ADVICE_GRID replaces the count of blocks. It prints the median time, and a
+// ADVICE_GRID replaces the count of blocks. ADVICE_MORE_SHARED makes room for
+// gaps in dynamic shared memory. It prints the median time, and a
 // digest of device memory before and after the first run.
 
 #include <cxxabi.h>
@@ -142,6 +143,8 @@ cudaError_t __wrap___cudaLaunchKernel(cudaKernel_t Kernel, dim3 Grid,
       std::swap(Each->x, Axis == 1 ? Each->y : Each->z);
   if (unsigned Blocks = numberIn("ADVICE_GRID"))
     Grid = Blocks;
+  if (numberIn("ADVICE_MORE_SHARED"))
+    Bytes += Bytes / 16;
   cudaDeviceSynchronize();
   size_t Before = digestOfMemory();
   flock(Lock, LOCK_EX);

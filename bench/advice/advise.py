@@ -33,12 +33,39 @@ def apply_edits(root: Path, edits: list[Json]) -> None:
         file.write_bytes(text[:start] + edit["text"].encode() + text[start + edit["length"] :])
 
 
+def closing(text: bytes, start: int, pair: bytes) -> int:
+    """The offset after the bracket that closes the one at 'start'."""
+    end = text.index(pair[1:], start) + 1
+    while text.count(pair[:1], start, end) != text.count(pair[1:], start, end):
+        end = text.index(pair[1:], end) + 1
+    return end
+
+
+def offset_of(text: bytes, place: Json) -> int:
+    return len(b"".join(text.splitlines(keepends=True)[: place["line"] - 1]))
+
+
+def add_gaps(root: Path, finding: Json, gap: int, row: int) -> None:
+    """Moves each index of a flat array of 4-byte elements, and so its size too."""
+    file = inside(root, finding["file"])
+    text = file.read_bytes()
+    start = text.rindex(b"__global__", 0, offset_of(text, finding))
+    end = closing(text, text.index(b"{", start), b"{}")
+    name = finding["message"].split("'")[3].encode()
+    for found in reversed(list(re.finditer(rb"\b%b\[(?!\])" % name, text[start:end]))):
+        left = start + found.end()
+        right = closing(text, left - 1, b"[]") - 1
+        index = text[left:right]
+        moved = b"(%b) + unsigned(%b) / %d * %d" % (index, index, row // 4, gap // 4)
+        text = text[:left] + moved + text[right:]
+    file.write_bytes(text)
+
+
 def swap_axes(root: Path, kernel: Json, axis: str) -> None:
     file = inside(root, kernel["file"])
     text = file.read_bytes()
-    start = end = text.index(b"{", len(b"".join(text.splitlines(True)[: kernel["line"] - 1])))
-    while end == start or text.count(b"{", start, end) != text.count(b"}", start, end):
-        end = text.index(b"}", end) + 1
+    start = text.index(b"{", offset_of(text, kernel))
+    end = closing(text, start, b"{}")
     body = re.sub(
         rb"\b((?:threadIdx|blockIdx|blockDim|gridDim)\.)([x%b])\b" % axis.encode(),
         lambda found: found[1] + (axis.encode() if found[2] == b"x" else b"x"),
@@ -74,6 +101,10 @@ def follow(finding: Json, case: Case, root: Path) -> bool:
         if found := re.search(r"if x and (\w) changed places", note["message"]):
             swap_axes(root, note, found[1])
             after["ADVICE_SWAP"] = str("xyz".index(found[1]))
+            return True
+        if found := re.match(r"a gap of (\d+) bytes after each (\d+)", note["message"]):
+            add_gaps(root, finding, int(found[1]), int(found[2]))
+            after["ADVICE_MORE_SHARED"] = "1"
             return True
         if found := re.match(r"a grid of (\d+) blocks would", note["message"]):
             after["ADVICE_GRID"] = found[1]

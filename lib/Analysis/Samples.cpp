@@ -84,22 +84,25 @@ void Sampler::findDividends(ArrayRef<ValueId> Ids) {
         Dividends.push_back(Above[0]);
 }
 
-Solution Sampler::solve(const Term &Condition, const Term &Watched) {
-  // In Z3's steps. A search that needs more seldom ends at all.
-  constexpr unsigned ForQuery = 20000;
-  unsigned Given = std::min(Budget, ForQuery), Left = Given;
-  Solution Found = Launch.Terms.solve(Condition, Watched, Left);
-  Budget -= Given - Left;
-  // The queries of one launch differ only in some numbers.
-  if (Found.Possible == Answer::Unknown)
-    Budget /= 4;
-  return Found;
-}
-
 bool Sampler::isPossible(const Term &Condition) {
-  return !Condition.isFalse() &&
-         (Condition.isTrue() ||
-          solve(Condition, Launch.number(0)).Possible == Answer::Yes);
+  if (Condition.isFalse() || Condition.isTrue())
+    return Condition.isTrue();
+  // Most of a condition is that of the last, whose case may still do.
+  if (!LastCase.empty() && substitute(Condition, LastCase).isTrue())
+    return true;
+  Assignment Case;
+  Answer Found = Launch.Terms.findCase(Condition, Case, Budget);
+  // The queries of one launch differ only in some numbers.
+  if (Found == Answer::Unknown)
+    Budget /= 4;
+  if (Found != Answer::Yes)
+    return false;
+  for (const auto &Earlier : LastCase)
+    if (none_of(make_first_range(Case),
+                [&](const Term &Each) { return Each.isSameAs(Earlier.first); }))
+      Case.push_back(Earlier);
+  LastCase = std::move(Case);
+  return true;
 }
 
 std::optional<uint64_t> Sampler::pin(Term &Rest, const Term &Unknown,
@@ -128,7 +131,8 @@ std::optional<Sample> Sampler::choose(Term Rest, Sample::Kind What,
     if (Value)
       return Value;
     Term Wide = resized(Unknown, 64);
-    Solution Any = solve(Rest && ule(Wide, LargestInput), Wide);
+    Solution Any =
+        Launch.Terms.solve(Rest && ule(Wide, LargestInput), Wide, Budget);
     return Any.Possible == Answer::Yes ? pin(Rest, Unknown, Any.Witness)
                                        : std::nullopt;
   };

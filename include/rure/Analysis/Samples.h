@@ -43,7 +43,6 @@ public:
 
 private:
   void findDividends(llvm::ArrayRef<ValueId> Ids);
-  Solution solve(const Term &Condition, const Term &Watched);
   bool isPossible(const Term &Condition);
   /// Takes the value out of \p Rest, which is what remains to be satisfied.
   std::optional<uint64_t> pin(Term &Rest, const Term &Unknown,
@@ -56,8 +55,9 @@ private:
   std::vector<Term> Used, Choices;
   std::vector<const NamedInput *> Dividends;
   Term Allowed;
+  Assignment LastCase;
   /// In Z3's steps.
-  unsigned Budget = 200000;
+  unsigned Budget = 100000;
 };
 
 /// What is known of \p Launch under \p Values, which may be empty. There is a
