@@ -26,6 +26,7 @@ void check(ArrayRef<Input *> Files, CachedChecks Checker,
       Checks.LogsQueries = Options.DumpsQueries;
       Checks.WantsContracts = Options.WantsPlan;
       Checks.WantsCosts = Options.WantsCosts;
+      StepClock::Scope Timed(Options.Clock.get(), File->Facts.File, "checks");
       File->Checked = Checker.check(File->Facts, Checks);
       if (!File->Checked.Error.empty())
         File->fail(internalError(File->Checked.Error));

@@ -31,6 +31,7 @@ struct Source {
   /// Its text has "__global__", so it is compiled without waiting for the scan.
   bool MentionsKernel = false;
   Memo *Cache = nullptr;
+  StepClock *Clock = nullptr;
   PreambleOptions Preambles = {};
   /// The run's unsaved buffers.
   llvm::ArrayRef<Overlay> Unsaved = {};

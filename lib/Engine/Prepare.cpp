@@ -108,6 +108,7 @@ Error prepareSources(Inputs &Run, const RunOptions &Options) {
     StringRef Text =
         Texts.emplace_back(readSource(File->Facts.File, Options).value_or(""));
     File->From->Cache = Run.Cache.get();
+    File->From->Clock = Options.Clock.get();
     File->From->Unsaved = Run.Unsaved;
     File->Weight = weightOf(Text);
     File->From->MentionsKernel = Text.contains("__global__");

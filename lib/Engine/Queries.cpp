@@ -63,6 +63,7 @@ public:
       : Of(Of), Job(Of.Job), Deps(Deps) {}
 
   Expected<HostFacts> compute(const HostFactsQuery &Asked) {
+    StepClock::Scope Timed = time("host scan");
     Expected<CompilerReply> Reply = askClang(Pass::Host, std::nullopt, Asked);
     if (!Reply)
       return Reply.takeError();
@@ -76,6 +77,7 @@ public:
   }
 
   Expected<BodiesQuery::Result> compute(const BodiesQuery &Asked) {
+    StepClock::Scope Timed = time("bodies for " + Asked.Virtual.name());
     Expected<CompilerReply> Reply = askClang(Pass::Bodies, Asked.Virtual);
     if (!Reply)
       return Reply.takeError();
@@ -131,6 +133,7 @@ public:
   }
 
   Expected<InputsQuery::Result> compute(const InputsQuery &Asked) {
+    StepClock::Scope Timed = time("list of headers");
     // nvcc lists its own, since clang may take another branch of an #if.
     if (Asked.Compiler == CompilerKind::Nvcc) {
       std::optional<Reads> Read;
@@ -153,6 +156,10 @@ public:
 
 private:
   using Pass = CompilerRequest::Job;
+
+  StepClock::Scope time(const std::string &Step) const {
+    return {Of.Clock, Job.File, Of.IsTrial ? Step + ", for fixes" : Step};
+  }
 
   /// \p Read is nothing if it is unknown what the compiler read.
   void addReads(CompilerKind Compiler, std::optional<Reads> Read) {
@@ -194,6 +201,9 @@ private:
 
   Expected<CompiledPtx> compileToPtx(CompilerKind Compiler, Target Virtual,
                                      DeviceCode &Into) {
+    constexpr std::array Names = {"clang", "nvcc", "NVRTC"};
+    StepClock::Scope Timed =
+        time(Names[static_cast<size_t>(Compiler)] + (" for " + Virtual.name()));
     if (Compiler != CompilerKind::Clang) {
       std::optional<Tracing> Trace = tracing();
       Expected<CompiledPtx> Compiled =
@@ -223,6 +233,7 @@ private:
   /// Cached on its own, since many edits leave the PTX as it was.
   Expected<Image> assemble(const CompiledPtx &Compiled, Target Arch,
                            bool KeepsCubin) {
+    StepClock::Scope Timed = time("ptxas for " + Arch.name());
     ProcessOptions Limits = Of.Child.Limits;
     Reads Inputs = filesNamedBy(Compiled.PtxasFlags, Job, Of.Cache.files());
     if (!Inputs.empty()) {
@@ -233,18 +244,25 @@ private:
       Inputs.push_back(
           Of.Cache.files().look(Of.Kit.Ptxas, /*AtContents=*/true));
     append_range(Deps.Read, Inputs);
-    return Of.Cache.remember<Image>(
-        Job.File,
-        std::tie("ptxas", Of.Kit.Release, Inputs, Compiled.Ptx, Arch,
-                 Compiled.PtxasFlags, KeepsCubin),
-        [&](Dependencies &Own) {
-          Expected<Image> Code = assemblePtx(Of.Kit, Compiled.Ptx, Arch,
-                                             Compiled.PtxasFlags, Limits);
-          if (Code && !Code->Relocatable && !KeepsCubin)
-            Code->Cubin = {};
-          Own.DependsOnPath = Code && dependsOnPath(*Code, Compiled.Ptx);
-          return Code;
-        });
+    auto Assemble = [&](StringRef Ptx) {
+      return Of.Cache.remember<Image>(
+          Job.File,
+          std::tie("ptxas", Of.Kit.Release, Inputs, Ptx, Arch,
+                   Compiled.PtxasFlags, KeepsCubin),
+          [&](Dependencies &Own) {
+            Expected<Image> Code =
+                assemblePtx(Of.Kit, Ptx, Arch, Compiled.PtxasFlags, Limits);
+            if (Code && !Code->Relocatable && !KeepsCubin)
+              Code->Cubin = {};
+            Own.DependsOnPath = Code && dependsOnPath(*Code, Ptx);
+            return Code;
+          });
+    };
+    // Parts cost a little more at first, and pay where the file will be edited.
+    if (Of.Preambles.WholePrefix && !KeepsCubin && !Job.Relocatable)
+      if (std::optional<Image> Joined = assembleInParts(Compiled.Ptx, Assemble))
+        return std::move(*Joined);
+    return Assemble(Compiled.Ptx);
   }
 
   const SourceQueries &Of;
@@ -256,7 +274,8 @@ private:
 SourceQueries::SourceQueries(const Source &From, const CompilerProcess &Child,
                              ArrayRef<Overlay> Edited)
     : Job(From.Job), Kit(From.Kit), Overlays(Edited), Child(Child),
-      Preambles(From.Preambles), Cache(*From.Cache) {
+      Preambles(From.Preambles), Cache(*From.Cache), Clock(From.Clock),
+      IsTrial(!Edited.empty()) {
   for (const Overlay &Buffer : From.Unsaved)
     if (!is_contained(map_range(Edited, std::mem_fn(&Overlay::File)),
                       Buffer.File))

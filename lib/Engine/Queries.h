@@ -93,6 +93,9 @@ private:
   const CompilerProcess &Child;
   const PreambleOptions &Preambles;
   Memo &Cache;
+  StepClock *Clock;
+  /// It compiles the edits of a fix.
+  bool IsTrial;
 
   friend class QueryRun;
 };

@@ -102,6 +102,7 @@ Recompiler::analyse(const Input &File, const Question &Asked,
     Only.Enabled.emplace(Check);
   Only.Observes = Asked.Observes;
   WholeProgram Joined(Units, Program.isComplete());
+  StepClock::Scope Timed(Options.Clock.get(), Edited.File, "checks, for fixes");
   UnitResult Checked = CachedChecks(Joined, *Run.Cache).check(Edited, Only);
   if (!Checked.Error.empty())
     return std::nullopt;

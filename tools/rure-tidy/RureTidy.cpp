@@ -156,7 +156,10 @@ Expected<ExitStatus> parseAndRun(int Argc, const char **Argv) {
   if (!Asked)
     return Asked.takeError();
   cleanUpOnInterrupt();
-  return runTool(*Asked);
+  Expected<ExitStatus> Status = runTool(*Asked);
+  outs().flush();
+  printTimeReport(Asked->Run);
+  return Status;
 }
 
 Error flushStandardOutput() {

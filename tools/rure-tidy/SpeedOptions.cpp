@@ -2,6 +2,7 @@
 
 #include "Option.h"
 #include "ProgressLine.h"
+#include "rure/Report/TimeReport.h"
 
 #include "llvm/Support/Process.h"
 
@@ -29,6 +30,12 @@ Option<bool> NoCache("no-cache", Limits, "",
                      "Use no cache and no precompiled header");
 Option<bool> CacheStats("cache-stats", Limits, "",
                         "Print how many steps came from the cache");
+Option<unsigned>
+    ProgressEvery("progress", Limits, "seconds",
+                  "Report progress this often (default 1 on a terminal, "
+                  "else 60; 0 for never)");
+Option<bool> TimeReport("time-report", Limits, "",
+                        "Print where the time went, by file and step");
 Option<std::string> Part("shard", Limits, "I/N",
                          "Analyse only the Ith of N parts of the files");
 
@@ -69,9 +76,12 @@ Error readSpeedOptions(CommandLine &Parsed) {
   Run.Jobs = Jobs;
   Run.Clang.Limits.TimeoutSeconds = Timeout;
   Run.Clang.Limits.MemoryMiB = MemoryLimit;
-  if (sys::Process::StandardErrIsDisplayed())
-    Run.OnProgress = [Line = std::make_shared<ProgressLine>()](
-                         const Progress &Now) { Line->update(Now); };
+  Run.Clock = std::make_shared<StepClock>();
+  bool IsTerminal = sys::Process::StandardErrIsDisplayed();
+  if (unsigned Seconds = ProgressEvery.given().value_or(IsTerminal ? 1 : 60))
+    Run.OnProgress =
+        [Line = std::make_shared<ProgressLine>(Run.Clock, IsTerminal, Seconds)](
+            const Progress &Now) { Line->update(Now); };
   if (Error Failure = readCache(Run.Cache))
     return Failure;
   return readShard(Run);
@@ -81,6 +91,11 @@ void printCacheCounts(const RunResult &Run) {
   if (CacheStats)
     errs() << "rure-tidy: the cache had " << Run.Cached.Found << " of "
            << Run.Cached.Asked << " steps\n";
+}
+
+void printTimeReport(const RunOptions &Run) {
+  if (TimeReport)
+    writeTimeReport(Run.Clock->finished(), errs());
 }
 
 } // namespace rure

@@ -11,6 +11,7 @@ llvm::Error readSpeedOptions(CommandLine &Parsed);
 
 /// If --cache-stats asks for it.
 void printCacheCounts(const RunResult &Run);
+void printTimeReport(const RunOptions &Run);
 
 } // namespace rure
 

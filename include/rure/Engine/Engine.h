@@ -9,6 +9,7 @@
 #include "rure/CompilerProcess/CompilerProcess.h"
 #include "rure/Config/Config.h"
 #include "rure/Plan/Plan.h"
+#include "rure/Support/StepClock.h"
 
 namespace rure {
 
@@ -75,6 +76,8 @@ struct RunOptions {
   std::optional<Shard> Part;
   /// Called from any thread, one call at a time. May be empty.
   std::function<void(const Progress &)> OnProgress;
+  /// Times the steps that the cache lacks. May be null.
+  std::shared_ptr<StepClock> Clock;
   /// 0 for one on each core.
   unsigned Jobs = 0;
   /// Its limits hold for every compiler that is run.

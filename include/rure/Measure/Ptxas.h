@@ -20,6 +20,14 @@ llvm::Expected<Image> assemblePtx(const Toolkit &Cuda, llvm::StringRef Ptx,
                                   llvm::ArrayRef<std::string> PtxasFlags,
                                   const ProcessOptions &Options = {});
 
+/// Gives \p Assemble a few kernels of a large \p Ptx at a time, so that a cache
+/// can keep the parts that an edit leaves alone. The image has no cubin.
+/// Nothing where a kernel's usage could depend on the others, or a part is
+/// refused.
+std::optional<Image> assembleInParts(
+    llvm::StringRef Ptx,
+    llvm::function_ref<llvm::Expected<Image>(llvm::StringRef)> Assemble);
+
 } // namespace rure
 
 #endif // RURE_MEASURE_PTXAS_H

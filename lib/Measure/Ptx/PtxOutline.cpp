@@ -173,6 +173,18 @@ std::vector<PtxKernel> findPtxKernels(StringRef Ptx) {
   return Kernels;
 }
 
+std::string withEmptyKernels(StringRef Ptx, ArrayRef<PtxKernel> Kernels,
+                             function_ref<bool(const PtxKernel &)> Empties) {
+  std::string Text;
+  const char *Copied = Ptx.begin();
+  for (const PtxKernel &Kernel : Kernels)
+    if (Empties(Kernel)) {
+      Text.append(Copied, Kernel.Definition.begin()).append("() { ret; }");
+      Copied = Kernel.Definition.end();
+    }
+  return Text.append(Copied, Ptx.end());
+}
+
 bool startsLikePtx(StringRef Text) { return Tokens(Text).peek() == ".version"; }
 
 std::optional<Target> findPtxTarget(StringRef Ptx) {

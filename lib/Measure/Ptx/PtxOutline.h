@@ -5,6 +5,8 @@
 
 #include "rure/Program/Image.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace rure {
@@ -21,6 +23,13 @@ struct PtxKernel {
 /// The kernels that \p Ptx defines, in order. Judging the text is left to
 /// ptxas: what is malformed is passed over.
 std::vector<PtxKernel> findPtxKernels(llvm::StringRef Ptx);
+
+/// Empties some of \p Kernels, so that the rest can be assembled alone. They
+/// stay defined because other code may name them. --entry would not do: ptxas
+/// checks the parameters of every kernel regardless.
+std::string
+withEmptyKernels(llvm::StringRef Ptx, llvm::ArrayRef<PtxKernel> Kernels,
+                 llvm::function_ref<bool(const PtxKernel &)> Empties);
 
 /// Whether the first thing after any comments is a .version directive.
 bool startsLikePtx(llvm::StringRef Text);

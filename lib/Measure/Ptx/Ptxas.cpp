@@ -58,21 +58,6 @@ const CompileError *findCompileError(ArrayRef<CompileError> CompileErrors,
   return Found == CompileErrors.end() ? nullptr : Found;
 }
 
-/// Empties the refused kernels, so that the rest can be assembled. They stay
-/// defined because other code may name them. --entry would not do: ptxas checks
-/// the parameters of every kernel regardless.
-std::string emptyRefusedKernels(StringRef Ptx, ArrayRef<PtxKernel> Kernels,
-                                ArrayRef<CompileError> CompileErrors) {
-  std::string Text;
-  const char *Copied = Ptx.begin();
-  for (const PtxKernel &Kernel : Kernels)
-    if (findCompileError(CompileErrors, Kernel.Name)) {
-      Text.append(Copied, Kernel.Definition.begin()).append("() { ret; }");
-      Copied = Kernel.Definition.end();
-    }
-  return Text.append(Copied, Ptx.end());
-}
-
 /// The spills of the separately compiled functions that \p Kernel reaches.
 std::optional<SpillBytes> sumCalleeSpills(const CubinFile &Cubin,
                                           const Linkage &Links, uint32_t Kernel,
@@ -218,9 +203,11 @@ Expected<Image> assemblePtx(const Toolkit &Cuda, StringRef Ptx, Target Arch,
 
   // Each iteration but the last removes one cause of failure.
   while (!Built) {
-    Expected<Attempt> Tried =
-        runPtxas(Cuda, emptyRefusedKernels(Ptx, Outline, CompileErrors), Arch,
-                 Flags, Options);
+    auto IsRefused = [&](const PtxKernel &Each) {
+      return findCompileError(CompileErrors, Each.Name) != nullptr;
+    };
+    Expected<Attempt> Tried = runPtxas(
+        Cuda, withEmptyKernels(Ptx, Outline, IsRefused), Arch, Flags, Options);
     if (!Tried)
       return Tried.takeError();
     ToolReport &Report = Tried->Report;
