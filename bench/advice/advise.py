@@ -45,13 +45,16 @@ def offset_of(text: bytes, place: Json) -> int:
     return len(b"".join(text.splitlines(keepends=True)[: place["line"] - 1]))
 
 
-def add_gaps(root: Path, finding: Json, gap: int, row: int) -> None:
+def add_gaps(root: Path, finding: Json, gap: int, row: int) -> bool:
     """Moves each index of a flat array of 4-byte elements, and so its size too."""
     file = inside(root, finding["file"])
     text = file.read_bytes()
     start = text.rindex(b"__global__", 0, offset_of(text, finding))
     end = closing(text, text.index(b"{", start), b"{}")
     name = finding["message"].split("'")[3].encode()
+    # Pointers into the array would need the same change.
+    if re.search(rb"&%b\b|\b%b\b(?!\[)" % (name, name), text[start:end]):
+        return False
     for found in reversed(list(re.finditer(rb"\b%b\[(?!\])" % name, text[start:end]))):
         left = start + found.end()
         right = closing(text, left - 1, b"[]") - 1
@@ -59,6 +62,7 @@ def add_gaps(root: Path, finding: Json, gap: int, row: int) -> None:
         moved = b"(%b) + unsigned(%b) / %d * %d" % (index, index, row // 4, gap // 4)
         text = text[:left] + moved + text[right:]
     file.write_bytes(text)
+    return True
 
 
 def swap_axes(root: Path, kernel: Json, axis: str) -> None:
@@ -103,9 +107,8 @@ def follow(finding: Json, case: Case, root: Path) -> bool:
             after["ADVICE_SWAP"] = str("xyz".index(found[1]))
             return True
         if found := re.match(r"a gap of (\d+) bytes after each (\d+)", note["message"]):
-            add_gaps(root, finding, int(found[1]), int(found[2]))
             after["ADVICE_MORE_SHARED"] = "1"
-            return True
+            return add_gaps(root, finding, int(found[1]), int(found[2]))
         if found := re.match(r"a grid of (\d+) blocks would", note["message"]):
             after["ADVICE_GRID"] = found[1]
             return True

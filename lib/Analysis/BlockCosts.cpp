@@ -234,11 +234,7 @@ private:
         if (!Hottest || Each.excess() > Hottest->excess())
           Hottest = &Each;
       }
-    // What assembly or a call does with the array is not in the log.
-    if (!Hottest || Code.has(Opcode::Unfollowed) ||
-        any_of(Code.Instructions, [](const KernelInstruction &Inst) {
-          return Inst.Kind == Opcode::Clobber && Inst.Index & NamesShared;
-        }))
+    if (!Hottest)
       return;
     std::vector<Request> Own;
     copy_if(All, std::back_inserter(Own),

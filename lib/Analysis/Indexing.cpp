@@ -177,6 +177,23 @@ bool indexesByBlockSize(const KernelCode &Code) {
   });
 }
 
+bool stridesOverGrid(const KernelCode &Code) {
+  auto IsStride = [&](const Recurrence &Counter) {
+    auto IsProduct = [](const KernelInstruction &Inst) {
+      return Inst.is(Op::Mul) || Inst.is(Op::Shl) || isExtension(Inst);
+    };
+    return holds(Code, sliceOf(Code, Counter.Step, IsProduct),
+                 [](const KernelInstruction &Inst) {
+                   return Inst.is(SpecialRegister::GridDim, 0);
+                 });
+  };
+  return !Code.reads(SpecialRegister::BlockIndex, 1) &&
+         !Code.reads(SpecialRegister::BlockIndex, 2) &&
+         any_of(Code.Loops, [&](const KernelLoop &Loop) {
+           return any_of(Loop.Recurrences, IsStride);
+         });
+}
+
 std::vector<StridedOffset> stridedOffsetsOf(const KernelCode &Code) {
   // The first ones tell as much as the rest.
   constexpr size_t MostOffsets = 6;

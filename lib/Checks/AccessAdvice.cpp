@@ -8,7 +8,10 @@ namespace rure {
 
 std::optional<CostRun> runForAdvice(LaunchOnArch &Launch, Sample::Kind What) {
   if (!Launch.code() || !Launch.Kernel->isTunable() ||
-      Launch.Kernel->Source->InLibrary)
+      Launch.Kernel->Source->InLibrary ||
+      any_of(Launch.code()->Instructions, [](const KernelInstruction &Inst) {
+        return Inst.Kind == Opcode::Clobber && !(Inst.Index & IsMaths);
+      }))
     return std::nullopt;
   std::optional<CostRun> Run = runForCosts(Launch, What);
   if (!Run || !(*Run)->IsTimeKnown)

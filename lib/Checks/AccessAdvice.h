@@ -11,7 +11,7 @@
 namespace rure {
 
 /// Nothing for a kernel that is not the user's to tune, or whose time may be
-/// in a loop that was not counted.
+/// in a loop that was not counted, in assembly, or in a call such as printf.
 std::optional<CostRun> runForAdvice(LaunchOnArch &Launch,
                                     Sample::Kind What = Sample::Kind::Round);
 

@@ -1,5 +1,6 @@
 // Fills the log of a run's accesses.
 
+#include "Hoisting.h"
 #include "Machine.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -24,12 +25,17 @@ static double operationsOf(const KernelInstruction &Inst) {
 
 void Machine::startLog(AccessLog &Into) {
   Log = &Into;
+  Hoisted = findHoistedLoads(Code);
   Log->ByThread.resize(Threads.size());
   for (const KernelBlock &Block : Code.Blocks) {
     double &Sum = BlockOperations.emplace_back();
     for (Reg Id : seq(Block.Body, Block.End))
       Sum += operationsOf(Code[Id]);
   }
+}
+
+bool Machine::isHoisted(Reg Id, unsigned Loop) const {
+  return Hoisted[Id] && Code.isInLoop(Code.Loops[Loop].Header, *Hoisted[Id]);
 }
 
 void Machine::logAccess(Reg Id, const Datum &Address, uint64_t Bytes,
@@ -49,9 +55,12 @@ void Machine::logAccess(Reg Id, const Datum &Address, uint64_t Bytes,
     Made.Object = Address.Object - 1;
   }
   for (std::optional<unsigned> Loop = Code.Blocks[Self->Block].Loop; Loop;
-       Loop = Code.Loops[*Loop].Parent)
-    Made.Iterations =
-        Made.Iterations * 0x9E3779B1 + Self->Loops[*Loop].Iteration;
+       Loop = Code.Loops[*Loop].Parent) {
+    unsigned Iteration = Self->Loops[*Loop].Iteration;
+    if (Iteration != 0 && isHoisted(Id, *Loop))
+      return;
+    Made.Iterations = Made.Iterations * 0x9E3779B1 + Iteration;
+  }
   // What is aligned less than its size takes several instructions.
   Made.Bytes = MinAlign(Bytes, Made.Alignment);
   uint64_t Logged = std::min(Bytes, LongestLoggedCopy);
@@ -64,11 +73,12 @@ void Machine::logAccess(Reg Id, const Datum &Address, uint64_t Bytes,
   }
 }
 
-void Machine::logSkipped(const LoopProgress &Loop, uint64_t Count) {
+void Machine::logSkipped(unsigned Index, uint64_t Count) {
+  const LoopProgress &Loop = Self->Loops[Index];
   double Factor = 1 + double(Count) / Loop.Iteration;
   for (LoggedAccess &Each :
        drop_begin(Log->ByThread[Self->Rank], Loop.LoggedBefore))
-    Each.Weight *= Factor;
+    Each.Weight *= isHoisted(Each.At, Index) ? 1 : Factor;
   Self->Operations = Loop.OperationsBefore +
                      (Self->Operations - Loop.OperationsBefore) * Factor;
 }

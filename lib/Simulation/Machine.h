@@ -98,10 +98,11 @@ public:
   void endLog();
 
 private:
+  bool isHoisted(Reg Id, unsigned Loop) const;
   void logAccess(Reg Id, const Datum &Address, uint64_t Bytes,
                  unsigned Alignment, Use How);
   /// The iterations that were run stand for \p Count more.
-  void logSkipped(const LoopProgress &Loop, uint64_t Count);
+  void logSkipped(unsigned Loop, uint64_t Count);
 
   // SetUp.cpp
   void assignSlots();
@@ -250,6 +251,8 @@ private:
   /// Null unless the run is for its costs.
   AccessLog *Log = nullptr;
   std::vector<double> BlockOperations;
+  /// As findHoistedLoads gives them.
+  std::vector<std::optional<unsigned>> Hoisted;
 };
 
 } // namespace rure

@@ -138,7 +138,7 @@ void Machine::skipIterations(unsigned Index, std::optional<uint64_t> Count) {
   if (!Count)
     return;
   if (Log)
-    logSkipped(Self->Loops[Index], *Count);
+    logSkipped(Index, *Count);
   Result.HasUnknownBranch = HadUnknownBranch;
   // The sweep has left unknown whatever else the loop carries.
   for (const auto &[Phi, Value] : Advanced)

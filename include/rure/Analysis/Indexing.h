@@ -21,6 +21,10 @@ const KernelInstruction *parameterAt(const KernelCode &Code, Reg Address);
 /// It multiplies blockIdx by blockDim, which is what lets any block do.
 bool indexesByBlockSize(const KernelCode &Code);
 
+/// Some loop steps by a multiple of gridDim.x, and nothing reads another axis
+/// of the grid.
+bool stridesOverGrid(const KernelCode &Code);
+
 /// A 32-bit offset into memory that multiplies a block's index by a parameter.
 struct StridedOffset {
   /// In elements, before it is widened.

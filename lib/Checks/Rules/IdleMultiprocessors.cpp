@@ -2,6 +2,8 @@
 #include "../Check.h"
 #include "../ResizeRemedy.h"
 
+#include "rure/Analysis/Indexing.h"
+
 using namespace llvm;
 
 namespace rure {
@@ -17,7 +19,7 @@ std::optional<CostRun> heavyRun(LaunchOnArch &Launch, uint64_t Blocks) {
   std::optional<CostRun> Run = runForAdvice(Launch);
   if (!Run || IsHeavy(Run))
     return Run;
-  if (Launch.code()->reads(SpecialRegister::GridDim))
+  if (stridesOverGrid(*Launch.code()))
     for (auto [Index, Input] : enumerate(Run->Values.Inputs))
       if (std::optional<Sample> Large =
               Input.first->isProblemSize()
@@ -54,7 +56,7 @@ void checkSmallGrid(LaunchOnArch &Launch, Findings &Out, uint64_t Blocks,
             Multiprocessors - Blocks, Multiprocessors),
       formatv("its grid has {0} block{1}", Blocks, Blocks == 1 ? "" : "s"));
   addNotes(Found, Launch, *Run);
-  if (Code.reads(SpecialRegister::GridDim)) {
+  if (stridesOverGrid(Code)) {
     Found.Notes.push_back(
         {Found.Where, formatv("a grid of {0} blocks would fill {1}", Resident,
                               Launch.Device.name())});
@@ -102,7 +104,7 @@ void checkLastWave(LaunchOnArch &Launch, Findings &Out, uint64_t Blocks,
   addNotes(Found, Launch, *Run);
   Found.Notes.push_back(
       {Found.Where,
-       formatv(Launch.code()->reads(SpecialRegister::GridDim)
+       formatv(stridesOverGrid(*Launch.code())
                    ? "a grid of {0} blocks would need no such wave"
                    : "the same work in {0} blocks would need no such wave",
                Blocks - Tail)});

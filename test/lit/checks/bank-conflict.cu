@@ -1,6 +1,8 @@
 // RUN: rure-tidy %s --arch=sm_80 --compiler=clang --no-fixes \
 // RUN:   --checks=-*,rure-bank-conflict | FileCheck %s %quiet
 
+#include <cstdio>
+
 #define GLOBAL (blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x)
 
 template <typename T, int Row> __global__ void transpose(T *Data) {
@@ -72,6 +74,24 @@ static __global__ void once(float *Data) {
   Data[GLOBAL] = Tile[threadIdx.x][threadIdx.y];
 }
 
+// The compiler reads it once.
+static __global__ void invariant(float *Data) {
+  __shared__ float Tile[32][32];
+  Tile[threadIdx.y][threadIdx.x] = Data[GLOBAL];
+  __syncthreads();
+  float Sum = 0;
+  for (int I = 0; I != 1000; ++I)
+    Sum += Tile[threadIdx.x][threadIdx.y];
+  Data[GLOBAL] = Sum;
+}
+
+static __global__ void prints(float *Data) {
+  __shared__ float Tile[32][32];
+  Tile[threadIdx.y][threadIdx.x] = Data[GLOBAL];
+  __syncthreads();
+  printf("%f", Tile[threadIdx.x][threadIdx.y]);
+}
+
 static __global__ void noRoom(float *Data) {
   __shared__ float Tile[384][32];
   for (int I = 0; I != 12; ++I)
@@ -91,5 +111,7 @@ void run(float *Data, int Stride) {
   broadcast<<<4096, Block>>>(Data);
   cold<<<4096, Block>>>(Data);
   once<<<1, Block>>>(Data);
+  invariant<<<4096, Block>>>(Data);
+  prints<<<4096, Block>>>(Data);
   noRoom<<<4096, Block>>>(Data);
 }

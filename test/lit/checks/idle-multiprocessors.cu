@@ -18,6 +18,12 @@ static __global__ void stride(float *Data, int Count) {
     Data[I] *= 2;
 }
 
+static __global__ void mirror(float *Data) {
+  Data += (gridDim.x - 1 - blockIdx.x) * blockDim.x + threadIdx.x;
+  for (int Round = 0; Round != 100000; ++Round)
+    *Data = *Data * *Data + 1;
+}
+
 static __global__ void finish(float *Data) {
   for (int I = threadIdx.x; I < 1 << 22; I += blockDim.x)
     Data[I] *= 2;
@@ -34,6 +40,10 @@ void run(float *Data, int Count, cudaStream_t Stream) {
   // CHECK: :[[@LINE-1]]:3: warning: 'stride' leaves 124 of 132
   // CHECK: note: it runs long enough to matter with 'Count' at 4194304
   // CHECK: note: a grid of 1056 blocks would fill sm_90
+
+  mirror<<<8, 256>>>(Data);
+  // CHECK: :[[@LINE-1]]:3: warning: 'mirror' leaves 124 of 132
+  // CHECK-NOT: would fill
 
   iterate<<<266, 1024>>>(Data, 100000);
   // CHECK: :[[@LINE-1]]:3: warning: the last wave of 'iterate' has 2 of 264 blocks on sm_90
