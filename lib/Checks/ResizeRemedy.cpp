@@ -100,7 +100,8 @@ private:
                   unsigned(popcount(Changed))};
     for (auto [Axis, Id] : enumerate(Facts.Block)) {
       std::optional<uint64_t> Extent = Within.Values.constantAt(Id);
-      if (!Extent || (Changed >> Axis & 1 && Extent != Constant.Value))
+      if (Extent.value_or(0) == 0 ||
+          (Changed >> Axis & 1 && Extent != Constant.Value))
         return std::nullopt;
       Made.Others *= Changed >> Axis & 1 ? 1 : *Extent;
     }

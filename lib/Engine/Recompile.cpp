@@ -73,10 +73,12 @@ Recompiler::analyse(const Input &File, const Question &Asked,
 
   // An invariant names its launches by their numbers.
   if (!Asked.Observes.empty() &&
-      !std::ranges::equal(Host->Sites, File.Facts.Host.Sites,
-                          [](const LaunchSite &A, const LaunchSite &B) {
-                            return A.Where.Line == B.Where.Line;
-                          }))
+      !std::ranges::equal(
+          Host->Sites, File.Facts.Host.Sites,
+          [&](const LaunchSite &Now, const LaunchSite &Was) {
+            return Now.Where.Line ==
+                   locationAfter(Was.Where, Edits, Originals).Line;
+          }))
     return std::nullopt;
   Unit Edited = File.Facts;
   Edited.Host = std::move(*Host);

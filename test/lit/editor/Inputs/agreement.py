@@ -104,8 +104,9 @@ def from_editor(editor: Client) -> tuple[list[Finding], Fixed]:
     editor.open(solver)
     assert editor.analysed(solver)
     error = next(each for each in editor.published(solver)[-1] if each["code"] == "rure-register-limit")
-    action = editor.ask("codeAction", solver, range=error["range"], context={"diagnostics": [error]})[0]
-    assert action["isPreferred"] and action["diagnostics"] == [error], action
+    actions = editor.ask("codeAction", solver, range=error["range"], context={"diagnostics": [error]})
+    (action,) = [each for each in actions if each.get("isPreferred")]
+    assert action["diagnostics"] == [error], action
     print("quick fix:", action["title"])
     since = len(editor.seen)
     (edit,) = action["edit"]["changes"][solver.as_uri()]
