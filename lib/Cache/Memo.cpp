@@ -74,6 +74,7 @@ std::optional<std::string> Memo::recall(StringRef File, StringRef Question) {
              : std::nullopt;
     if (Read && Files.areUnchanged(*Read)) {
       ++Found;
+      noteReads(*Read);
       return std::move(Kept->second);
     }
   }
@@ -93,6 +94,32 @@ void Memo::keep(StringRef File, StringRef Question, const Dependencies &Deps,
   constexpr unsigned SecondsBetweenTrims = 30;
   if (HasGrown.exchange(true))
     Entries.trim(MaxBytes, SecondsBetweenTrims);
+}
+
+void Memo::noteReads(ArrayRef<FileState> Read) {
+  std::lock_guard Guard(ReadLock);
+  for (const FileState &Seen : Read)
+    if (Seen.Found == FileState::Type::File)
+      FilesRead.insert(Seen.realPath());
+}
+
+std::vector<std::string> Memo::filesRead() const {
+  std::lock_guard Guard(ReadLock);
+  std::vector<std::string> Paths(FilesRead.keys().begin(),
+                                 FilesRead.keys().end());
+  sort(Paths);
+  return Paths;
+}
+
+std::string Memo::loadHint(StringRef Question) const {
+  std::optional<Store::Entry> Entry =
+      Entries.load(keyOf("hint", Question), Store::Kind::Result);
+  return Entry ? unpack(Entry->Bytes).value_or("") : "";
+}
+
+void Memo::saveHint(StringRef Question, StringRef Value) {
+  Entries.save(keyOf("hint", Question), Store::Kind::Result, pack(Value));
+  HasGrown = true;
 }
 
 bool Memo::wasEdited(StringRef File, Digest Contents) {

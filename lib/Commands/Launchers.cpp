@@ -109,12 +109,12 @@ Driver driverNamed(StringRef Program) {
 }
 
 bool isLauncher(StringRef Program) {
-  return is_contained({"env",    "cmake",   "ctest",      "cd",     "export",
-                       "sh",     "bash",    "dash",       "nice",   "ionice",
-                       "chrt",   "taskset", "numactl",    "time",   "timeout",
-                       "stdbuf", "nohup",   "setsid",     "flock",  "prlimit",
-                       "ccache", "sccache", "buildcache", "distcc", "icecc",
-                       "icerun"},
+  return is_contained({"env",    "cmake",    "ctest",      "cd",     "export",
+                       "sh",     "bash",     "dash",       "nice",   "ionice",
+                       "chrt",   "taskset",  "numactl",    "time",   "timeout",
+                       "stdbuf", "nohup",    "setsid",     "flock",  "prlimit",
+                       "ccache", "sccache",  "buildcache", "distcc", "icecc",
+                       "icerun", "rure-tidy"},
                       sys::path::filename(Program));
 }
 

@@ -11,6 +11,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <mutex>
@@ -146,6 +147,19 @@ void observeOptimized(CodeGenOptions &Options, const PtxObservers &Observers) {
       StripDebugInfo(Code);
   });
   runAfterOptimizer(Options, Observe);
+  if (!Observers.BeforeInlining)
+    return;
+  // The pipeline has no extension point there.
+  auto Watch = [&Observers, AddsLocations](StringRef Pass, Any Unit) {
+    if (Pass == AlwaysInlinerPass::name())
+      Observers.BeforeInlining(
+          const_cast<llvm::Module &>(*any_cast<const llvm::Module *>(Unit)),
+          !AddsLocations);
+  };
+  Options.PassBuilderCallbacks.emplace_back([Watch](PassBuilder &Passes) {
+    Passes.getPassInstrumentationCallbacks()
+        ->registerBeforeNonSkippedPassCallback(Watch);
+  });
 }
 
 std::once_flag BackendInitialized;
@@ -163,12 +177,12 @@ Error compile(ClangRun &Run, const PtxObservers &Observers,
     runBeforeOptimizer(Options, CallbackPass(dropVirtualPlaceholders));
     if (!Run.Skipped.empty())
       runBeforeOptimizer(Options, CallbackPass(dropCallersOfSkipped));
-    if (!Compiler.getLangOpts().GPURelocatableDeviceCode)
-      runAfterOptimizer(Options, CallbackPass(dropUncalledFunctions));
     if (Observers.Emitted)
       runBeforeOptimizer(Options, CallbackPass(Observers.Emitted));
     if (Observers.Optimized)
       observeOptimized(Options, Observers);
+    if (!Compiler.getLangOpts().GPURelocatableDeviceCode)
+      runAfterOptimizer(Options, CallbackPass(dropUncalledFunctions));
   });
 }
 

@@ -1,5 +1,6 @@
 #include "rure/CompilerProcess/CompilerProcess.h"
 
+#include "KernelSelector.h"
 #include "rure/CompilerProcess/ClangPtx.h"
 #include "rure/CompilerProcess/NvrtcCall.h"
 #include "rure/Program/Serialize.h"
@@ -24,8 +25,10 @@ using namespace llvm;
 
 namespace rure {
 
-RURE_MEMBERS(CompilerRequest, Wanted, Command, Preambles, Followed, Model)
-RURE_MEMBERS(CompilerReply, Host, Bodies, Ptx, Log, Read, ReadsClock, LeftOut)
+RURE_MEMBERS(CompilerRequest, Wanted, Command, Preambles, Followed, Model,
+             Kernels)
+RURE_MEMBERS(CompilerReply, Host, Bodies, Ptx, Log, Read, ReadsClock, LeftOut,
+             Kernels)
 
 namespace {
 
@@ -53,6 +56,17 @@ struct AstKeeper : clang::ASTConsumer {
   Kept &Into;
 };
 
+void keepCompiled(DeviceFacts &Bodies, const KernelOutcomes &Kernels) {
+  StringMap<const KernelOutcome *> Compiled;
+  for (const auto &[Symbol, Outcome] : Kernels)
+    Compiled[withoutUnitSuffix(Symbol)] = &Outcome;
+  erase_if(Bodies.Kernels, [&](const KernelBody &Body) {
+    return !Compiled.contains(Body.Symbol);
+  });
+  for (KernelBody &Body : Bodies.Kernels)
+    keepStackVariables(Body, Compiled[Body.Symbol]->Slots);
+}
+
 Error work(const CompilerRequest &Request, ClangRun &Run,
            CompilerReply &Answer) {
   if (Request.Wanted == Job::Host) {
@@ -68,11 +82,17 @@ Error work(const CompilerRequest &Request, ClangRun &Run,
   Observers.Ast = [&](clang::CompilerInstance &) {
     return std::make_unique<AstKeeper>(Ast);
   };
+  KernelSelector Selector(Request.Kernels);
   Observers.Emitted = [&](Module &Code) {
     Answer.Bodies = scanDevice(*Ast.Context, Code, Run.Roles, Ast.Instantiated);
+    Selector.emitted(Code);
+  };
+  Observers.BeforeInlining = [&](Module &Code, bool KeepsLocations) {
+    Selector.beforeInlining(Code, KeepsLocations);
   };
   Observers.Optimized = [&](Module &Code) {
-    keepStackVariables(Answer.Bodies, Code);
+    Answer.Kernels = Selector.optimized(Code);
+    keepCompiled(Answer.Bodies, Answer.Kernels);
   };
   return Request.Wanted == Job::Bodies
              ? compileToOptimizedIr(Run, Observers)

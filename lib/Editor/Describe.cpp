@@ -190,6 +190,7 @@ Results describe(RunResult Run, const RunOptions &Options) {
   Found.Problem =
       join(map_range(Run.Problems, std::mem_fn(&Note::Message)), "; ");
   Found.Compiled = Run.Counts.FilesSkipped == 0;
+  Found.FilesRead = std::move(Run.FilesRead);
   return Found;
 }
 

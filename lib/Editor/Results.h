@@ -31,6 +31,14 @@ struct Issue {
   bool IsError = false;
   std::vector<Mark> Notes;
   std::vector<QuickFix> Fixes;
+  /// The early results of its analysis did not have it.
+  bool CameLate = false;
+
+  bool isAtPlaceOf(const Issue &Other) const {
+    return Check == Other.Check && Message.File == Other.Message.File &&
+           Message.Where && Other.Message.Where &&
+           Message.Where->Begin == Other.Message.Where->Begin;
+  }
 };
 
 /// One instantiation of a kernel.
@@ -57,6 +65,10 @@ struct Results {
   std::string Problem;
   /// False if the source has a compile error, which hides its findings.
   bool Compiled = false;
+  /// Only the issues that need no resource usage. The rest will follow.
+  bool IsEarly = false;
+  /// The real paths of the files that the source reads; sorted.
+  std::vector<std::string> FilesRead;
   /// The text that the marks refer to, by file. The server fills it in.
   std::map<std::string, std::string> Texts;
 
@@ -70,10 +82,11 @@ struct Results {
 RURE_MEMBERS(Extent, Begin, End)
 RURE_MEMBERS(Mark, File, Where, Text)
 RURE_MEMBERS(QuickFix, Title, IsSafe, Edits)
-RURE_MEMBERS(Issue, Message, Check, IsError, Notes, Fixes)
+RURE_MEMBERS(Issue, Message, Check, IsError, Notes, Fixes, CameLate)
 RURE_MEMBERS(KernelCard, Identifier, Name, Lines, Locations)
 RURE_MEMBERS(LaunchHint, Label, Tooltip)
-RURE_MEMBERS(Results, Issues, Remarks, Kernels, Hints, Problem, Compiled, Texts)
+RURE_MEMBERS(Results, Issues, Remarks, Kernels, Hints, Problem, Compiled,
+             IsEarly, FilesRead, Texts)
 
 } // namespace rure::editor
 

@@ -76,13 +76,16 @@ void TaskQueue::serve() {
       Guard.lock();
     }
   }
+  if (Spare)
+    consumeError(Spare->finish().takeError());
 }
 
 /// \p Guard is held before and after, and never while waiting.
 Expected<Reply> TaskQueue::run(const Task &Next,
                                std::unique_lock<std::mutex> &Guard) {
   Guard.unlock();
-  Expected<std::unique_ptr<Child>> Started = Child::start(WorkerCommand);
+  Expected<std::unique_ptr<Child>> Started =
+      Spare ? std::move(Spare) : Child::start(WorkerCommand);
   if (Started)
     (*Started)->Input.sendVerbatim(serialize(Next.Asked));
   Guard.lock();
@@ -93,9 +96,17 @@ Expected<Reply> TaskQueue::run(const Task &Next,
     interrupt();
 
   Guard.unlock();
-  std::string Answer =
-      expectedToOptional(receive((*Started)->Output)).value_or("");
+  std::string Answer;
+  std::optional<Reply> Read;
+  while (true) {
+    Answer = expectedToOptional(receive((*Started)->Output)).value_or("");
+    Read = expectedToOptional(deserialize<Reply>(Answer));
+    if (!Read || !Read->Found.IsEarly)
+      break;
+    Next.OnReply(std::move(*Read));
+  }
   Expected<int> Status = (*Started)->finish();
+  Spare = expectedToOptional(Child::start(WorkerCommand)).value_or(nullptr);
   Guard.lock();
   Worker = nullptr;
 
@@ -103,8 +114,7 @@ Expected<Reply> TaskQueue::run(const Task &Next,
                               : toString(Status.takeError());
   if (Answer.empty())
     return createStringError("the analysis crashed: " + Ending);
-  if (std::optional<Reply> Read =
-          expectedToOptional(deserialize<Reply>(Answer)))
+  if (Read)
     return std::move(*Read);
   return createStringError("rure-clangd has changed on disk; restart it");
 }

@@ -1,4 +1,5 @@
-// Runs the worker's tasks one at a time, each in a process of its own.
+// Runs the worker's tasks one at a time, each in a process of its own, which
+// is started ahead of its task.
 
 #ifndef RURE_LIB_EDITOR_TASKQUEUE_H
 #define RURE_LIB_EDITOR_TASKQUEUE_H
@@ -16,8 +17,8 @@ struct Task {
   /// A task takes the place of a waiting or running one with the same key.
   std::string Key;
   Request Asked;
-  /// Called on the queue's thread, with no lock held. A reply may still come
-  /// just after its task was replaced.
+  /// Called on the queue's thread, with no lock held, for an early reply too. A
+  /// reply may still come just after its task was replaced.
   std::function<void(Reply)> OnReply;
   std::chrono::steady_clock::time_point NotBefore = {};
 };
@@ -48,6 +49,8 @@ private:
   /// Nothing once its answer is no longer wanted.
   std::optional<Task> Running;
   Child *Worker = nullptr;
+  /// Loaded, and waiting for a request. Only the queue's thread uses it.
+  std::unique_ptr<Child> Spare;
   bool IsStopping = false;
   std::thread Server;
 };

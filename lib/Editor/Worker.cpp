@@ -88,21 +88,43 @@ Expected<std::string> sourceFor(const Request &Asked, const RunOptions &Run) {
   return findIncluder(File, *Jobs, Run.Clang).value_or(File);
 }
 
-Expected<Results> findings(const Request &Asked, RunOptions Run) {
+/// Sends the issues that need no resource usage, and gives them.
+std::vector<Issue> sendEarly(RunOptions Run, Outbox &Server) {
+  Run.WantsUsage = Run.WantsFixes = false;
+  std::optional<RunResult> Result = expectedToOptional(analyse(Run));
+  if (!Result || !Result->Problems.empty())
+    return {};
+  Result->Remarks.clear();
+  Reply Early;
+  Early.Found = describe(std::move(*Result), Run);
+  Early.Found.IsEarly = true;
+  Server.sendVerbatim(serialize(Early, validUTF8));
+  return std::move(Early.Found.Issues);
+}
+
+Expected<Results> findings(const Request &Asked, RunOptions Run,
+                           Outbox &Server) {
   Run.Files = Asked.Sources;
-  Run.WantsPlan = true;
   for (const auto &[File, Text] : Asked.Open)
     if (auto Saved = MemoryBuffer::getFile(File);
         !Saved || (*Saved)->getBuffer() != *Text)
       Run.Unsaved[File] = *Text;
+  std::vector<Issue> Early;
+  if (Asked.WantsEarlyResults && runsNvcc(Run))
+    Early = sendEarly(Run, Server);
+  Run.WantsPlan = true;
   Expected<RunResult> Result = analyse(Run);
   if (!Result)
     return Result.takeError();
-  return describe(std::move(*Result), Run);
+  Results Found = describe(std::move(*Result), Run);
+  for (Issue &Each : Found.Issues)
+    Each.CameLate = none_of(
+        Early, [&](const Issue &Other) { return Each.isAtPlaceOf(Other); });
+  return Found;
 }
 
 Error answer(StringRef Message, RunOptions Run, StringRef DatabaseDir,
-             Reply &Answer) {
+             Outbox &Server, Reply &Answer) {
   Expected<Request> Asked = deserialize<Request>(Message);
   if (!Asked)
     return Asked.takeError();
@@ -117,7 +139,7 @@ Error answer(StringRef Message, RunOptions Run, StringRef DatabaseDir,
   setpriority(PRIO_PROCESS, 0, Niceness);
   if (Asked->Wanted == Request::Type::FindIncluder)
     return sourceFor(*Asked, Run).moveInto(Answer.Includer);
-  return findings(*Asked, std::move(Run)).moveInto(Answer.Found);
+  return findings(*Asked, std::move(Run), Server).moveInto(Answer.Found);
 }
 
 } // namespace
@@ -135,10 +157,11 @@ int workerMain(const RunOptions &Run, StringRef DatabaseDir) {
     kill(getpid(), SIGTERM);
   }).detach();
 
+  Outbox Server(STDOUT_FILENO);
   Reply Answer;
-  if (Error Failure = answer(Message, Run, DatabaseDir, Answer))
+  if (Error Failure = answer(Message, Run, DatabaseDir, Server, Answer))
     Answer.Found.Problem = toString(std::move(Failure));
-  Outbox(STDOUT_FILENO).sendVerbatim(serialize(Answer, validUTF8));
+  Server.sendVerbatim(serialize(Answer, validUTF8));
   return EXIT_SUCCESS;
 }
 

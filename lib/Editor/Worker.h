@@ -1,6 +1,7 @@
 // What the server asks of a worker process, and what it gets back.
 //
-// A worker reads one Request and writes one Reply. If its input ends before
+// A worker reads one Request and writes one Reply, or an early one and then the
+// full one. If its input ends before
 // that, it kills its children, removes its files and exits.
 
 #ifndef RURE_LIB_EDITOR_WORKER_H
@@ -24,8 +25,10 @@ struct Request {
   /// Real paths: the open sources for FindIncluder, and the one to Analyse.
   std::vector<std::string> Sources = {};
   Buffers Open = {};
+  bool WantsEarlyResults = false;
 };
-RURE_MEMBERS(Request, Wanted, File, DatabaseDir, FallbackFlags, Sources, Open)
+RURE_MEMBERS(Request, Wanted, File, DatabaseDir, FallbackFlags, Sources, Open,
+             WantsEarlyResults)
 
 struct ClangdCommand {
   std::string Directory;

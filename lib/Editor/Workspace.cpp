@@ -113,13 +113,13 @@ void Workspace::close(Document &Closed) {
   }
 }
 
-/// We do not know which sources include a header, so all are analysed again.
-/// The cache answers for those that do not.
+/// A source that did not compile may have stopped before the header.
 void Workspace::reanalyseOthers(const Document &Changed) {
   for (auto &[Source, State] : Sources)
     if (Source != Changed.Source &&
-        (isHeader(Changed.Path) ||
-         State.Found.Texts.contains(Changed.RealPath))) {
+        (binary_search(State.Found.FilesRead, Changed.RealPath) ||
+         (isHeader(Changed.Path) &&
+          (State.Awaited || !State.Problem.empty())))) {
       State.IsCurrent = false;
       analyse(Source, Urgency::WhenIdle);
     }
@@ -170,6 +170,7 @@ void Workspace::analyse(const std::string &Source, Urgency When) {
   Sources[Source].Awaited = Serial;
   Request Asked = request(Request::Type::Analyse, "");
   Asked.Sources = {Source};
+  Asked.WantsEarlyResults = When != Urgency::WhenIdle;
   for (const Document &Doc : make_second_range(Documents)) {
     Asked.Open[Doc.RealPath] = Doc.Text;
     // The project is searched for from the path that clangd was given.
@@ -180,8 +181,12 @@ void Workspace::analyse(const std::string &Source, Urgency When) {
     addTexts(Answer.Found, Given);
     std::lock_guard Guard(Lock);
     if (auto State = Sources.find(Source);
-        State != Sources.end() && State->second.Awaited == Serial)
-      accept(Source, std::move(Answer.Found));
+        State != Sources.end() && State->second.Awaited == Serial) {
+      if (Answer.Found.IsEarly)
+        acceptEarly(Source, std::move(Answer.Found));
+      else
+        accept(Source, std::move(Answer.Found));
+    }
   };
   Task Run{Source, Asked, OnReply};
   if (When != Urgency::Now)
@@ -190,6 +195,40 @@ void Workspace::analyse(const std::string &Source, Urgency When) {
     Tasks.addLast(std::move(Run));
   else
     Tasks.addFirst(std::move(Run));
+}
+
+/// The issues that needed resource usage stay until it is known again.
+void Workspace::acceptEarly(const std::string &Source, Results Fresh) {
+  Results &Shown = Sources[Source].Found;
+  std::set<std::string> Affected;
+  addFilesWithDiagnostics(Shown, Affected);
+  for (const Document &Doc : make_second_range(Documents))
+    Fresh.rebase(Doc.RealPath, *Doc.Text);
+  for (const auto &[File, Text] : Fresh.Texts) {
+    Shown.rebase(File, Text);
+    Shown.Texts[File] = Text;
+  }
+  erase_if(Shown.Issues, [&](const Issue &Old) {
+    return !Old.CameLate || any_of(Fresh.Issues, [&](const Issue &New) {
+      return New.isAtPlaceOf(Old);
+    });
+  });
+  append_range(Shown.Issues, Fresh.Issues);
+  addFilesWithDiagnostics(Shown, Affected);
+  for (const std::string &File : Affected)
+    publish(File);
+  notifySources(Source, "$/rure/analysedEarly");
+}
+
+void Workspace::notifySources(const std::string &Source, StringRef Method) {
+  for (const Document &Doc : make_second_range(Documents))
+    if (Doc.Source == Source)
+      Editor.notify(
+          Method,
+          json::Object{{"uri", Doc.Uri},
+                       {"version", Doc.Version},
+                       {"complete", !Sources[Source].Awaited &&
+                                        Sources[Source].Problem.empty()}});
 }
 
 void Workspace::accept(const std::string &Source, Results Fresh) {
@@ -217,12 +256,7 @@ void Workspace::accept(const std::string &Source, Results Fresh) {
       Affected.insert(Doc.RealPath);
   for (const std::string &File : Affected)
     publish(File);
-  for (const Document &Doc : make_second_range(Documents))
-    if (Doc.Source == Source)
-      Editor.notify("$/rure/analysed",
-                    json::Object{{"uri", Doc.Uri},
-                                 {"version", Doc.Version},
-                                 {"complete", State.Problem.empty()}});
+  notifySources(Source, "$/rure/analysed");
 }
 
 } // namespace rure::editor

@@ -55,6 +55,8 @@ private:
   void dropUnusedSources();
   void analyse(const std::string &Source, Urgency When);
   void reanalyseOthers(const Document &Changed);
+  void acceptEarly(const std::string &Source, Results Fresh);
+  void notifySources(const std::string &Source, llvm::StringRef Method);
   void accept(const std::string &Source, Results Fresh);
 
   void publish(const std::string &RealPath);

@@ -1,7 +1,6 @@
 #include "Collect.h"
 
 #include "HostFiles.h"
-#include "Link.h"
 #include "rure/Program/OutsideCalls.h"
 #include "rure/Program/Verify.h"
 
@@ -31,21 +30,20 @@ void FactCollector::noteHostError(Input &File, const HostFacts &Host) {
     return File.fail(Host.Error);
   std::string Cause = leftOutText(Host.LeftOut, Host.Error);
   if (File.From->Compiler != CompilerKind::Nvcc || Options.UseObjects ||
-      !Sources.at(&File).hasDeviceCode(Host))
+      !Sources.at(&File)->hasDeviceCode(Host))
     return File.fail(Cause);
   File.Remarks.push_back(Cause);
   Run.IsComplete = false;
 }
 
-FactCollector::FactCollector(Inputs &Run, const RunOptions &Options,
-                             Scheduler &Pool)
-    : Run(Run), Options(Options), Pool(Pool) {
+FactCollector::FactCollector(Inputs &Run, const RunOptions &Options)
+    : Run(Run), Options(Options) {
   for (const Input &File : Run.All)
     if (File.From && File.Problem.empty())
-      Sources.try_emplace(&File, File, Options);
+      Sources[&File] = std::make_unique<DeviceSide>(File, Options);
 }
 
-void FactCollector::makeHostFacts() {
+void FactCollector::makeHostFacts(Workers &Threads) {
   MapVector<Input *, HostFacts> Scans;
   for (Input &File : Run.All)
     if (Sources.contains(&File))
@@ -53,16 +51,17 @@ void FactCollector::makeHostFacts() {
   auto Scanned = to_vector_of<const HostFacts *>(
       make_pointer_range(make_second_range(Scans)));
 
+  Scheduler Pool(Threads);
   Pool.begin("compiling");
-  for (Input *File : largestFirst(Run))
-    if (Sources.contains(File)) {
-      DeviceSide &Device = Sources.at(File);
-      Pool.async([this, File, &Device, &Host = Scans[File]] {
-        Host = scan(*File, Device.queries());
-        Device.prefetch(&Host, Pool);
+  for (Input *File : largestFirst(allOf(Run)))
+    if (Sources.contains(File))
+      Pool.async([this, File, &Host = Scans[File]] {
+        Host = scan(*File, Sources.at(File)->queries());
       });
-      Device.prefetch(nullptr, Pool);
-    }
+  // No finding is final before the last scan, so only spare cores go ahead.
+  if (Sources.size() < Threads.size())
+    for (auto &Device : make_second_range(Sources))
+      Device->prefetch(Pool);
   Pool.wait();
 
   // A scan that follows calls may itself become a caller worth following.
@@ -71,7 +70,7 @@ void FactCollector::makeHostFacts() {
     for (auto &&[Each, Followed] : zip_equal(Scans, callsToFollow(Scanned)))
       if (std::exchange(Each.first->From->Followed, Followed) != Followed)
         Pool.async([this, File = Each.first, &Host = Each.second] {
-          Host = scan(*File, Sources.at(File).queries());
+          Host = scan(*File, Sources.at(File)->queries());
         });
     Pool.wait();
   }
@@ -88,7 +87,7 @@ void FactCollector::makeHostFacts() {
   settleHostFiles(Run);
 }
 
-void FactCollector::makeBuilds(ArrayRef<Input *> Files) {
+void FactCollector::makeBuilds(ArrayRef<Input *> Files, Scheduler &Pool) {
   std::deque<std::pair<Input *, DeviceSide::Part>> Parts;
   Pool.begin("compiling");
   for (Input *File : Files)
@@ -96,7 +95,7 @@ void FactCollector::makeBuilds(ArrayRef<Input *> Files) {
       File->Facts.Builds = File->Facts.BuildsWithoutLimits = {};
       for (Target Virtual : virtualTargets(*File->From))
         Pool.async(
-            [Virtual, &Device = Sources.at(File),
+            [Virtual, &Device = *Sources.at(File),
              &Made = Parts.emplace_back(File, DeviceSide::Part()).second] {
               Made = Device.build(Virtual);
             });
@@ -114,7 +113,16 @@ void FactCollector::makeBuilds(ArrayRef<Input *> Files) {
           .push_back(std::move(Built));
     std::ranges::sort(Facts.Builds, std::less(), &Build::Device);
   }
-  linkAll(Run, Options);
+}
+
+void FactCollector::release(InputGroup Files) {
+  for (Input *File : Files) {
+    if (Sources.contains(File))
+      Sources.at(File).reset();
+    for (Build &Built :
+         concat<Build>(File->Facts.Builds, File->Facts.BuildsWithoutLimits))
+      Built.Bodies = nullptr;
+  }
 }
 
 } // namespace rure

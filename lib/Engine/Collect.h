@@ -10,23 +10,26 @@ namespace rure {
 /// The facts do not depend on the order in which the queries end.
 class FactCollector {
 public:
-  FactCollector(Inputs &Run, const RunOptions &Options, Scheduler &Pool);
+  FactCollector(Inputs &Run, const RunOptions &Options);
 
   /// Scans every source, and joins the calls between them. Host facts never
   /// change afterwards.
-  void makeHostFacts();
+  void makeHostFacts(Workers &Threads);
 
-  /// Replaces the builds of \p Files by linked ones that meet their needs.
-  void makeBuilds(llvm::ArrayRef<Input *> Files);
+  // Threads may call these at once, for different groups.
+
+  /// Replaces the builds of \p Files by ones that meet their needs.
+  void makeBuilds(llvm::ArrayRef<Input *> Files, Scheduler &Pool);
+  /// Frees what only the checks of \p Files read, such as the kernels' bodies.
+  void release(InputGroup Files);
 
 private:
   void noteHostError(Input &File, const HostFacts &Host);
 
   Inputs &Run;
   const RunOptions &Options;
-  Scheduler &Pool;
   /// For the sources whose command could be read.
-  std::map<const Input *, DeviceSide> Sources;
+  std::map<const Input *, std::unique_ptr<DeviceSide>> Sources;
 };
 
 } // namespace rure

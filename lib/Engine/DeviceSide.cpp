@@ -33,7 +33,8 @@ bool DeviceSide::needsBodies(const HostFacts &Host) const {
   bool AreRead =
       File.Needs.Bodies || Options.WantsCosts ||
       (Options.WantsFindings && needsKernelBodies(File.Config.Checks));
-  return From.Compiler != CompilerKind::Clang && AreRead && hasUsedKernel(Host);
+  return From.Compiler != CompilerKind::Clang && Options.WantsUsage &&
+         AreRead && hasUsedKernel(Host);
 }
 
 auto DeviceSide::images(const ImagesQuery &Query)
@@ -41,36 +42,46 @@ auto DeviceSide::images(const ImagesQuery &Query)
   std::unique_lock Guard(Lock);
   Answer<DeviceCode> &Known = Images[serialize(Query)];
   Guard.unlock();
-  return Known.get([&] { return Queries.run(Query); });
+  return Known.get([&] {
+    return record() && !Query.WithLines ? Queries.run(Query, *record())
+                                        : Queries.run(Query);
+  });
+}
+
+const BuildRecord *DeviceSide::record() {
+  if (!From.Records || From.Compiler != CompilerKind::Nvcc ||
+      !Options.WantsUsage || !From.Unsaved.empty())
+    return nullptr;
+  const std::optional<BuildRecord> &Found =
+      Record.get([&] { return From.Records->find(From.Job, From.Kit); }).Value;
+  return Found && all_of(From.Recipes,
+                         [&](const Recipe &Each) {
+                           return Found->Ptx.contains(Each.Virtual);
+                         })
+             ? &*Found
+             : nullptr;
 }
 
 auto DeviceSide::images(Target Virtual) -> const Answer<DeviceCode> & {
   return images(imagesOf(From, Virtual, Options));
 }
 
-auto DeviceSide::bodies(Target Virtual) -> const Answer<BodiesQuery::Result> & {
+auto DeviceSide::bodies(const BodiesQuery &Query)
+    -> const Answer<BodiesQuery::Result> & {
   std::unique_lock Guard(Lock);
-  Answer<BodiesQuery::Result> &Known = Bodies[Virtual];
+  Answer<BodiesQuery::Result> &Known = Bodies[serialize(Query)];
   Guard.unlock();
-  return Known.get([&] { return Queries.run(BodiesQuery{Virtual}); });
+  return Known.get([&] { return Queries.run(Query); });
 }
 
 auto DeviceSide::object() -> const Answer<std::vector<Build>> & {
   return Object.get([&] { return buildsFromObject(From, Options); });
 }
 
-void DeviceSide::prefetch(const HostFacts *Host, Scheduler &Pool) {
-  std::vector<Target> Virtuals = virtualTargets(From);
-  bool StartsEarly = From.MentionsKernel && !Options.UseObjects;
-  if (Virtuals.empty() ||
-      (Host && (!hasDeviceCode(*Host) ||
-                (Options.UseObjects && object().Failure.empty()))))
-    return;
-  if (StartsEarly == !Host)
-    for (Target Virtual : Virtuals)
+void DeviceSide::prefetch(Scheduler &Pool) {
+  if (From.MentionsKernel && !Options.UseObjects)
+    for (Target Virtual : virtualTargets(From))
       Pool.async([this, Virtual] { images(Virtual); });
-  if (Host && needsBodies(*Host))
-    Pool.async([this, Last = Virtuals.back()] { bodies(Last); });
 }
 
 DeviceSide::Part DeviceSide::build(Target Virtual) {
@@ -78,13 +89,19 @@ DeviceSide::Part DeviceSide::build(Target Virtual) {
   Part Made;
   if (!hasDeviceCode(Host))
     return Made;
-  if (File.Needs.Compile)
+  if (record())
+    Made.IsFromObject = false;
+  else if (File.Needs.Compile)
     Made.Remarks.emplace_back("it was compiled, since a finding needs "
                               "resource usage that its object lacks");
   else if (Options.UseObjects && !object().Failure.empty())
     Made.Remarks.push_back("it was compiled, since " + object().Failure);
-  else
-    Made.IsFromObject = Options.UseObjects;
+  else if (Options.UseObjects)
+    Made.IsFromObject = true;
+  else if (From.Records && From.Compiler == CompilerKind::Nvcc &&
+           From.Unsaved.empty() && Options.WantsUsage)
+    Made.Remarks.emplace_back("it was compiled, since the build recorded no "
+                              "compile of it as it is now");
 
   if (Made.IsFromObject) {
     copy_if(object().Value, std::back_inserter(Made.Builds),
@@ -105,12 +122,32 @@ DeviceSide::Part DeviceSide::build(Target Virtual) {
 
   for (Build &Built : Made.Builds) {
     matchSymbols(Host, Built.Measured);
-    if (File.Needs.SpillLines.contains(Built.Device))
+    // The lines are not worth the compile that a record is there to save.
+    if (File.Needs.SpillLines.contains(Built.Device) && !record())
       addSpillLines(Built);
   }
   if (File.Needs.SecondOpinion && !Made.Builds.empty())
     addSecondOpinion(Virtual, Made);
   return Made;
+}
+
+/// In any image that has the instructions of \p Virtual.
+std::vector<std::string> DeviceSide::kernelsWithStack(Target Virtual) {
+  std::set<std::string> Symbols;
+  for (Target Other : virtualTargets(From)) {
+    const DeviceCode &Code = images(Other).Value;
+    if (Code.Instructions != images(Virtual).Value.Instructions)
+      continue;
+    for (Build Built : Code.Builds) {
+      matchSymbols(File.Facts.Host, Built.Measured);
+      for (const Kernel &Each : File.Facts.Host.Kernels)
+        if (const CompiledKernel *Compiled = Built.Measured.find(Each.Symbol);
+            Compiled &&
+            (Compiled->Uses.StackBytes || !Compiled->Uses.Registers))
+          Symbols.insert(Each.Symbol);
+    }
+  }
+  return {Symbols.begin(), Symbols.end()};
 }
 
 void DeviceSide::addBodies(Target Virtual, Part &Made) {
@@ -123,13 +160,13 @@ void DeviceSide::addBodies(Target Virtual, Part &Made) {
       if (Code.Instructions &&
           images(Other).Value.Instructions == Code.Instructions)
         Last = Other;
-    Read = bodies(Last).Value.Bodies;
+    const auto &Own = bodies({Last, kernelsWithStack(Last)});
+    Read = Own.Value.Bodies;
     if (!Read && File.Problem.empty())
       Made.Remarks.push_back(
           "the checks that read a kernel's body did not run for " +
-          Virtual.name() + ": " + bodies(Last).Failure);
-    else if (const std::string &Lost = bodies(Last).Value.LeftOut;
-             !Lost.empty())
+          Virtual.name() + ": " + Own.Failure);
+    else if (const std::string &Lost = Own.Value.LeftOut; !Lost.empty())
       Made.Remarks.push_back(
           "the checks that read a kernel's body did not run in full for " +
           Virtual.name() + ": " + Lost);

@@ -20,9 +20,8 @@ public:
   /// Whether a check, the plan or another file's link has a use for it.
   bool hasDeviceCode(const HostFacts &Host) const;
 
-  /// Starts the compiles that build() is sure to want. \p Host is null before
-  /// the scan.
-  void prefetch(const HostFacts *Host, Scheduler &Pool);
+  /// Starts the compiles that build() is sure to want, before the scan.
+  void prefetch(Scheduler &Pool);
 
   /// What one virtual target adds to an input.
   struct Part {
@@ -52,10 +51,13 @@ private:
 
   const Answer<DeviceCode> &images(const ImagesQuery &Query);
   const Answer<DeviceCode> &images(Target Virtual);
-  const Answer<BodiesQuery::Result> &bodies(Target Virtual);
+  const Answer<BodiesQuery::Result> &bodies(const BodiesQuery &Query);
+  /// Null unless the build left one that is up to date.
+  const BuildRecord *record();
   const Answer<std::vector<Build>> &object();
 
   bool needsBodies(const HostFacts &Host) const;
+  std::vector<std::string> kernelsWithStack(Target Virtual);
   void addBodies(Target Virtual, Part &Made);
   void addSecondOpinion(Target Virtual, Part &Made);
   void addSpillLines(Build &Built);
@@ -67,7 +69,8 @@ private:
 
   std::mutex Lock;
   std::map<std::string, Answer<DeviceCode>> Images;
-  std::map<Target, Answer<BodiesQuery::Result>> Bodies;
+  std::map<std::string, Answer<BodiesQuery::Result>> Bodies;
+  Answer<std::optional<BuildRecord>> Record;
   Answer<std::vector<Build>> Object;
 };
 

@@ -1,9 +1,7 @@
 #include "rure/Engine/Engine.h"
 
-#include "Checking.h"
-#include "Collect.h"
+#include "Groups.h"
 #include "Merge.h"
-#include "Needs.h"
 #include "Objects.h"
 #include "Planning.h"
 #include "Suppress.h"
@@ -14,25 +12,6 @@ using namespace llvm;
 
 namespace rure {
 namespace {
-
-void check(ArrayRef<Input *> Files, CachedChecks Checker,
-           const RunOptions &Options, Scheduler &Pool) {
-  Pool.begin("checking");
-  for (Input *File : Files)
-    Pool.async([File, &Checker, &Options] {
-      CheckOptions Checks = File->Config.Checks;
-      if (!Options.WantsFindings)
-        Checks.Enabled.clear();
-      Checks.LogsQueries = Options.DumpsQueries;
-      Checks.WantsContracts = Options.WantsPlan;
-      Checks.WantsCosts = Options.WantsCosts;
-      StepClock::Scope Timed(Options.Clock.get(), File->Facts.File, "checks");
-      File->Checked = Checker.check(File->Facts, Checks);
-      if (!File->Checked.Error.empty())
-        File->fail(internalError(File->Checked.Error));
-    });
-  Pool.wait();
-}
 
 std::string dump(const Inputs &Run, const RunOptions &Options) {
   std::string Text;
@@ -128,8 +107,8 @@ void runGate(Inputs &Run, const RunOptions &Options, RunResult &Result) {
       [&](DraftsByFile Drafts) {
         for (auto [File, Own] : zip(Run.All, Drafts))
           File.Checked.Drafts = std::move(Own);
-        suppressDrafts(Run);
-        return mergeDrafts(Run, {});
+        suppressDrafts(Run, allOf(Run));
+        return mergeDrafts(allOf(Run), {});
       },
       Result);
 }
@@ -140,38 +119,49 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   Expected<Inputs> Run = gatherInputs(Options);
   if (!Run)
     return Run.takeError();
-  Scheduler Pool(Options);
-  FactCollector Facts(*Run, Options, Pool);
-  Facts.makeHostFacts();
-  Facts.makeBuilds(largestFirst(*Run));
+  Workers Threads(Options);
+  for (Input &File : Run->All)
+    if (File.From)
+      File.From->Threads = &Threads;
+  FactCollector Facts(*Run, Options);
+  Facts.makeHostFacts(Threads);
+
+  auto AllAreRead = [&] {
+    return all_of(Run->All,
+                  [](const Input &File) { return File.Problem.empty(); });
+  };
+  std::vector<const Unit *> Units;
+  for (const Input &File : Run->All)
+    Units.push_back(&File.Facts);
+  // Launches and opt-ins are host facts, so a failed device compile hides none.
+  WholeProgram Program(std::move(Units), Run->IsComplete && AllAreRead());
+  FixVerifier Fixes(*Run, Program, Options);
+  GroupRunner Groups(*Run, Program, Facts, Fixes, Options, Threads);
+  Groups.finishAll();
+  Run->IsComplete &= AllAreRead();
   append_range(Run->Remarks, whatObjectsLack(*Run));
 
-  std::vector<const Unit *> Units;
-  for (const Input &File : Run->All) {
-    Units.push_back(&File.Facts);
-    Run->IsComplete &= File.Problem.empty();
-  }
-  WholeProgram Program(std::move(Units), Run->IsComplete);
-
   RunResult Result;
-  for (std::vector<Input *> Files = largestFirst(*Run); !Files.empty();) {
-    check(Files, CachedChecks(Program, *Run->Cache), Options, Pool);
-    append_range(Result.Remarks, suppressDrafts(*Run));
-    RaisedNeeds Next = raiseNeeds(*Run, Program, Options);
-    if (!Next.Rebuild.empty())
-      Facts.makeBuilds(Next.Rebuild);
-    Files = std::move(Next.Recheck);
-  }
-  Result.Findings = mergeDrafts(
-      *Run, verifyRemedies(*Run, Program, Options, Pool, Result.Originals));
+  Result.Remarks = std::move(Groups.Remarks);
+  Result.Findings = mergeDrafts(allOf(*Run), Fixes.Verified);
+  Result.Originals = std::move(Fixes.Originals);
   if (Options.WantsPlan)
     Result.Plan = planInput(*Run, Program);
   summarise(*Run, Result);
   Result.Dump = dump(*Run, Options);
   if (Options.WantsFindings)
     runGate(*Run, Options, Result);
+  Groups.reportRest(Result.Findings);
   Result.Cached = Run->Cache->counts();
+  Result.FilesRead = Run->Cache->filesRead();
   return Result;
+}
+
+bool runsNvcc(const RunOptions &Options) {
+  std::optional<Inputs> Run = expectedToOptional(gatherInputs(Options));
+  return Run && any_of(Run->All, [](const Input &File) {
+           return File.From && File.From->Compiler == CompilerKind::Nvcc;
+         });
 }
 
 } // namespace rure

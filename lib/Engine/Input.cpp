@@ -271,9 +271,13 @@ void keepShard(Inputs &Run, Shard Part) {
 
 } // namespace
 
-std::vector<Input *> largestFirst(Inputs &Run) {
+std::vector<Input *> allOf(Inputs &Run) {
   auto All = make_pointer_range(Run.All);
-  std::vector<Input *> Files(All.begin(), All.end());
+  return {All.begin(), All.end()};
+}
+
+std::vector<Input *> largestFirst(InputGroup Group) {
+  std::vector<Input *> Files = Group;
   sort(Files,
        [](const Input *A, const Input *B) { return A->Weight > B->Weight; });
   return Files;

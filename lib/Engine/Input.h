@@ -6,11 +6,14 @@
 #include "rure/Cache/Memo.h"
 #include "rure/Config/Config.h"
 #include "rure/Engine/Engine.h"
+#include "rure/Measure/BuildRecord.h"
 #include "rure/Toolkit/Toolkit.h"
 
 #include <deque>
 
 namespace rure {
+
+class Workers;
 
 /// How the code for one device is made.
 struct Recipe {
@@ -32,6 +35,9 @@ struct Source {
   bool MentionsKernel = false;
   Memo *Cache = nullptr;
   StepClock *Clock = nullptr;
+  Workers *Threads = nullptr;
+  /// Null unless its build went through the launcher.
+  BuildRecords *Records = nullptr;
   PreambleOptions Preambles = {};
   /// The run's unsaved buffers.
   llvm::ArrayRef<Overlay> Unsaved = {};
@@ -87,9 +93,13 @@ struct Inputs {
 
   /// What the sources refer to.
   std::unique_ptr<Memo> Cache;
+  std::unique_ptr<BuildRecords> Records;
   std::unique_ptr<ScratchDir> UnsavedCopies;
   std::vector<Overlay> Unsaved;
 };
+
+/// Inputs whose findings no other input can change, in the order of the run.
+using InputGroup = llvm::ArrayRef<Input *>;
 
 /// The problem of a file that meets a bug in rure-tidy.
 inline std::string internalError(const std::string &Cause) {
@@ -97,7 +107,8 @@ inline std::string internalError(const std::string &Cause) {
 }
 
 /// The order to start work in, so that no long job is left for the end.
-std::vector<Input *> largestFirst(Inputs &Run);
+std::vector<Input *> largestFirst(InputGroup Files);
+std::vector<Input *> allOf(Inputs &Run);
 
 /// The unsaved buffer, or else the file.
 std::optional<std::string> readSource(const std::string &File,

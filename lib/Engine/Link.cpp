@@ -8,9 +8,9 @@ namespace rure {
 
 /// What the other sources of \p Kit can supply to a link.
 static std::vector<const Image *>
-linkedImages(const Inputs &Run, const Toolkit &Kit, const Input *LeftOut) {
+linkedImages(InputGroup Group, const Toolkit &Kit, const Input *LeftOut) {
   std::vector<const Image *> Images;
-  for (const Input &File : Run.All)
+  for (const Input &File : make_pointee_range(Group))
     if (&File != LeftOut && File.From && File.From->Kit.Root == Kit.Root)
       for (const Build &Built : File.Facts.Builds)
         if (Built.Unlinked)
@@ -39,9 +39,10 @@ static Error link(const Toolkit &Kit, ArrayRef<Build *> Builds,
   return Error::success();
 }
 
-void linkAll(Inputs &Run, const RunOptions &Options) {
+std::vector<std::string> linkAll(InputGroup Group, const RunOptions &Options) {
+  std::vector<std::string> Failures;
   std::map<std::string, std::vector<Input *>> ByToolkit;
-  for (Input &File : Run.All)
+  for (Input &File : make_pointee_range(Group))
     if (File.From)
       ByToolkit[File.From->Kit.Root].push_back(&File);
   for (const std::vector<Input *> &Files : make_second_range(ByToolkit)) {
@@ -49,17 +50,18 @@ void linkAll(Inputs &Run, const RunOptions &Options) {
     std::vector<Build *> Builds;
     for (Input *File : Files)
       append_range(Builds, make_pointer_range(File->Facts.Builds));
-    if (Error Failure = link(Kit, Builds, linkedImages(Run, Kit, nullptr),
-                             Options, *Run.Cache))
-      Run.Problems.insert(toString(std::move(Failure)));
+    if (Error Failure = link(Kit, Builds, linkedImages(Group, Kit, nullptr),
+                             Options, *Files.front()->From->Cache))
+      Failures.push_back(toString(std::move(Failure)));
   }
+  return Failures;
 }
 
 Error linkInPlaceOf(const Input &File, MutableArrayRef<Build> Builds,
-                    const Inputs &Run, const RunOptions &Options) {
+                    InputGroup Group, const RunOptions &Options) {
   const Toolkit &Kit = File.From->Kit;
   return link(Kit, to_vector(make_pointer_range(Builds)),
-              linkedImages(Run, Kit, &File), Options, *Run.Cache);
+              linkedImages(Group, Kit, &File), Options, *File.From->Cache);
 }
 
 } // namespace rure

@@ -7,13 +7,13 @@
 
 namespace rure {
 
-/// Links every build that is not linked yet.
-void linkAll(Inputs &Run, const RunOptions &Options);
+/// Links every build that is not linked yet. Gives the causes of failures.
+std::vector<std::string> linkAll(InputGroup Group, const RunOptions &Options);
 
 /// Links \p Builds as if they were those of \p File. Thread-safe.
 llvm::Error linkInPlaceOf(const Input &File,
-                          llvm::MutableArrayRef<Build> Builds,
-                          const Inputs &Run, const RunOptions &Options);
+                          llvm::MutableArrayRef<Build> Builds, InputGroup Group,
+                          const RunOptions &Options);
 
 } // namespace rure
 

@@ -157,9 +157,9 @@ Finding merge(Cause Shared, const VerifiedFixes &Fixes, SourceFiles &Files) {
 
 } // namespace
 
-std::vector<const Draft *> leadingDrafts(const Inputs &Run) {
+std::vector<const Draft *> leadingDrafts(InputGroup Group) {
   std::map<CauseKey, const Draft *> Leading;
-  for (const Input &File : Run.All)
+  for (const Input &File : make_pointee_range(Group))
     for (const Draft &Found : File.Checked.Drafts)
       if (const Draft *&Best = Leading[causeOf(Found)];
           !Best || leads(&Found, Best))
@@ -168,10 +168,9 @@ std::vector<const Draft *> leadingDrafts(const Inputs &Run) {
   return {Drafts.begin(), Drafts.end()};
 }
 
-std::vector<Finding> mergeDrafts(const Inputs &Run,
-                                 const VerifiedFixes &Fixes) {
+std::vector<Finding> mergeDrafts(InputGroup Group, const VerifiedFixes &Fixes) {
   std::map<CauseKey, Cause> Causes;
-  for (const Input &File : Run.All)
+  for (const Input &File : make_pointee_range(Group))
     for (const Draft &Found : File.Checked.Drafts) {
       if (Found.Proposal && Found.Proposal->Required &&
           !Fixes.contains(remedyKey(Found, *Found.Proposal)))

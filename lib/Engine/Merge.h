@@ -9,10 +9,10 @@ namespace rure {
 
 /// Sorted by location. A draft whose required remedy is not among \p Fixes is
 /// left out.
-std::vector<Finding> mergeDrafts(const Inputs &Run, const VerifiedFixes &Fixes);
+std::vector<Finding> mergeDrafts(InputGroup Group, const VerifiedFixes &Fixes);
 
 /// For each cause, the draft whose message and notes its finding will have.
-std::vector<const Draft *> leadingDrafts(const Inputs &Run);
+std::vector<const Draft *> leadingDrafts(InputGroup Group);
 
 } // namespace rure
 

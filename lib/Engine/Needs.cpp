@@ -6,11 +6,13 @@ using namespace llvm;
 
 namespace rure {
 
-RaisedNeeds raiseNeeds(Inputs &Run, const WholeProgram &Program,
+RaisedNeeds raiseNeeds(InputGroup Group, const WholeProgram &Program,
                        const RunOptions &Options) {
+  if (!Options.WantsUsage)
+    return {};
   std::map<const Unit *, Input *> InputOf;
   std::vector<const Draft *> Drafts;
-  for (Input &File : Run.All) {
+  for (Input &File : make_pointee_range(Group)) {
     InputOf[&File.Facts] = &File;
     append_range(Drafts, make_pointer_range(File.Checked.Drafts));
   }
@@ -47,12 +49,12 @@ RaisedNeeds raiseNeeds(Inputs &Run, const WholeProgram &Program,
   // Resource usage bears on the launches in other files. Spill lines do not.
   std::set<const Unit *> Affected;
   if (!Raised.empty()) {
-    for (const std::vector<const Unit *> &Group : Program.groups())
-      if (any_of(Group, [&](const Unit *In) { return Raised.contains(In); }))
-        Affected.insert(Group.begin(), Group.end());
+    for (const std::vector<const Unit *> &Related : Program.groups())
+      if (any_of(Related, [&](const Unit *In) { return Raised.contains(In); }))
+        Affected.insert(Related.begin(), Related.end());
   } else {
     // A template may spill in dozens of files, and its finding shows one.
-    for (const Draft *Shown : leadingDrafts(Run))
+    for (const Draft *Shown : leadingDrafts(Group))
       if (Shown->WantsSpillLines)
         if (Input &File = *InputOf[Shown->Kernel->In];
             File.From && !File.Facts.DeviceDebug &&
@@ -62,7 +64,7 @@ RaisedNeeds raiseNeeds(Inputs &Run, const WholeProgram &Program,
   }
 
   RaisedNeeds Result;
-  for (Input *File : largestFirst(Run)) {
+  for (Input *File : largestFirst(Group)) {
     if (Raised.contains(&File->Facts))
       Result.Rebuild.push_back(File);
     if (Affected.contains(&File->Facts))

@@ -16,7 +16,7 @@ struct RaisedNeeds {
 
 /// Grants one kind of need at a time, since meeting it may remove the drafts
 /// that ask for the next. Needs only grow, so repeating this ends.
-RaisedNeeds raiseNeeds(Inputs &Run, const WholeProgram &Program,
+RaisedNeeds raiseNeeds(InputGroup Group, const WholeProgram &Program,
                        const RunOptions &Options);
 
 } // namespace rure

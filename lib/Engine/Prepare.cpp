@@ -1,5 +1,6 @@
 #include "Prepare.h"
 
+#include "rure/Commands/RecordedCommands.h"
 #include "rure/Preamble/IncludePrefix.h"
 
 #include "clang/Basic/Version.h"
@@ -103,11 +104,16 @@ Error prepareSources(Inputs &Run, const RunOptions &Options) {
   Run.Cache = IsCached
                   ? std::make_unique<Memo>(Options.Cache, buildIdOf(Options))
                   : std::make_unique<Memo>(CacheOptions{""}, Digest());
+  if (!Options.Database.empty() &&
+      sys::fs::exists(recordedDatabaseOf(Options.Database)))
+    Run.Records =
+        std::make_unique<BuildRecords>(recordDirectoryOf(Options.Database));
   std::vector<std::string> Texts;
   for (Input *File : Files) {
     StringRef Text =
         Texts.emplace_back(readSource(File->Facts.File, Options).value_or(""));
     File->From->Cache = Run.Cache.get();
+    File->From->Records = Run.Records.get();
     File->From->Clock = Options.Clock.get();
     File->From->Unsaved = Run.Unsaved;
     File->Weight = weightOf(Text);

@@ -1,6 +1,8 @@
 #include "Queries.h"
 
+#include "KnownKernels.h"
 #include "Reuse.h"
+#include "Scheduler.h"
 #include "rure/Dialect/ClangCommand.h"
 #include "rure/Measure/Nvrtc.h"
 #include "rure/Measure/Ptxas.h"
@@ -59,12 +61,14 @@ static void forgetUnshippedRegisters(Image &Code, const CompileJob &Job) {
 /// Computes one answer, and records in Deps what it depends on.
 class QueryRun {
 public:
-  QueryRun(const SourceQueries &Of, Dependencies &Deps)
-      : Of(Of), Job(Of.Job), Deps(Deps) {}
+  QueryRun(const SourceQueries &Of, Dependencies &Deps,
+           const BuildRecord *Record = nullptr)
+      : Of(Of), Job(Of.Job), Deps(Deps), Record(Record) {}
 
   Expected<HostFacts> compute(const HostFactsQuery &Asked) {
     StepClock::Scope Timed = time("host scan");
-    Expected<CompilerReply> Reply = askClang(Pass::Host, std::nullopt, Asked);
+    Expected<CompilerReply> Reply =
+        askClang(Pass::Host, std::nullopt, {}, Asked);
     if (!Reply)
       return Reply.takeError();
     HostFacts &Host = Reply->Host;
@@ -78,9 +82,15 @@ public:
 
   Expected<BodiesQuery::Result> compute(const BodiesQuery &Asked) {
     StepClock::Scope Timed = time("bodies for " + Asked.Virtual.name());
-    Expected<CompilerReply> Reply = askClang(Pass::Bodies, Asked.Virtual);
+    KnownKernels Earlier = knownKernels(Asked.Virtual);
+    KernelChoice Choice = Earlier.choice();
+    Choice.Only = Asked.WithStack;
+    Expected<CompilerReply> Reply =
+        askClang(Pass::Bodies, Asked.Virtual, Choice);
     if (!Reply)
       return Reply.takeError();
+    Images None;
+    Earlier.exchange(Reply->Kernels, None);
     DeviceCode Result;
     takeBodies(*Reply, Result);
     return Result;
@@ -92,44 +102,15 @@ public:
       Job.NvccFlags.emplace_back("-lineinfo");
       Job.NvrtcFlags.emplace_back("-lineinfo");
     }
-    DeviceCode Result;
-    Expected<CompiledPtx> Compiled =
-        compileToPtx(Asked.Compiler, Asked.Recipes.front().Virtual, Result);
-    if (!Compiled)
-      return Compiled.takeError();
-    // Without the line that names the target.
-    if (StringRef Code = StringRef(Compiled->Ptx)
-                             .split("\n.target ")
-                             .second.split('\n')
-                             .second;
-        !Code.empty())
-      Result.Instructions = digestOf(Anchor(Job.File).portable(Code));
-
-    std::map<Target, Image> Images;
-    for (const Recipe &Wanted : Asked.Recipes) {
-      auto [Known, IsNew] = Images.try_emplace(Wanted.Arch);
-      Image &Code = Known->second;
-      if (IsNew && Compiled->CompileErrors.empty())
-        if (Error Failure = assemble(*Compiled, Wanted.Arch, Asked.KeepsCubins)
-                                .moveInto(Code))
-          return Failure;
-      Code.Arch = Wanted.Arch;
-      Code.Compiler = Compiled->Compiler;
-      resolveSpillLines(Code, Job);
-      forgetUnshippedRegisters(Code, Job);
-      if (!Code.Relocatable && !Asked.KeepsCubins)
-        Code.Cubin = {};
-      Deps.DependsOnPath |= dependsOnPath(Code, Compiled->Ptx);
-
-      Build &Built = Result.Builds.emplace_back();
-      Built.Device = Wanted.Device;
-      Built.Virtual = Wanted.Virtual;
-      Built.CompiledByDriver = Wanted.CompiledByDriver;
-      Built.Measured.Code = Code;
-      for (const LocatedError &Refused : Compiled->CompileErrors)
-        Built.Refused.push_back({Refused.Where, Refused.What});
-    }
-    return Result;
+    if (!Asked.Assembles)
+      return compile(
+          Asked,
+          {.UsesKeys = false, .Known = {}, .Only = std::vector<std::string>()});
+    if (Asked.Compiler != CompilerKind::Clang || Asked.KeepsCubins ||
+        Job.Relocatable)
+      return compile(Asked, {});
+    KnownKernels Earlier = knownKernels(Asked);
+    return compile(Asked, Earlier.choice(), &Earlier);
   }
 
   Expected<InputsQuery::Result> compute(const InputsQuery &Asked) {
@@ -161,6 +142,69 @@ private:
     return {Of.Clock, Job.File, Of.IsTrial ? Step + ", for fixes" : Step};
   }
 
+  KnownKernels knownKernels(const auto &Asked) const {
+    return {Of.Cache, digestOf(serialize(
+                          std::tuple(Of.CommandKey, Asked, ptxasInputs())))};
+  }
+
+  Expected<DeviceCode> compile(const ImagesQuery &Asked,
+                               const KernelChoice &Choice,
+                               const KnownKernels *Earlier = nullptr) {
+    DeviceCode Result;
+    KernelOutcomes Kernels;
+    Target Virtual = Asked.Recipes.front().Virtual;
+    Expected<CompiledPtx> Compiled =
+        Asked.Compiler == CompilerKind::Clang
+            ? compileWithClang(Virtual, Choice, Result, Kernels)
+            : compileWithNvidia(Asked.Compiler, Virtual);
+    if (!Compiled)
+      return Compiled.takeError();
+    // Without the line that names the target.
+    if (StringRef Code = StringRef(Compiled->Ptx)
+                             .split("\n.target ")
+                             .second.split('\n')
+                             .second;
+        !Code.empty() && Asked.Compiler != CompilerKind::Clang)
+      Result.Instructions = digestOf(Anchor(Job.File).portable(Code));
+
+    Images Made;
+    for (const Recipe &Wanted : Asked.Recipes) {
+      auto [Known, IsNew] = Made.try_emplace(Wanted.Arch);
+      if (!Asked.Assembles)
+        Known->second = unassembledImage(Compiled->Ptx, Wanted.Arch);
+      else if (IsNew && Compiled->CompileErrors.empty())
+        if (Error Failure = assemble(*Compiled, Wanted, Asked.KeepsCubins)
+                                .moveInto(Known->second))
+          return Failure;
+    }
+    if (Earlier && !Earlier->exchange(Kernels, Made))
+      return compile(Asked, {});
+    for (const Recipe &Wanted : Asked.Recipes)
+      Result.Builds.push_back(
+          buildOf(Wanted, Made[Wanted.Arch], *Compiled, Asked.KeepsCubins));
+    return Result;
+  }
+
+  Build buildOf(const Recipe &Wanted, Image Code, const CompiledPtx &Compiled,
+                bool KeepsCubin) {
+    Code.Arch = Wanted.Arch;
+    Code.Compiler = Compiled.Compiler;
+    resolveSpillLines(Code, Job);
+    forgetUnshippedRegisters(Code, Job);
+    if (!Code.Relocatable && !KeepsCubin)
+      Code.Cubin = {};
+    Deps.DependsOnPath |= dependsOnPath(Code, Compiled.Ptx);
+
+    Build Built;
+    Built.Device = Wanted.Device;
+    Built.Virtual = Wanted.Virtual;
+    Built.CompiledByDriver = Wanted.CompiledByDriver;
+    Built.Measured.Code = std::move(Code);
+    for (const LocatedError &Refused : Compiled.CompileErrors)
+      Built.Refused.push_back({Refused.Where, Refused.What});
+    return Built;
+  }
+
   /// \p Read is nothing if it is unknown what the compiler read.
   void addReads(CompilerKind Compiler, std::optional<Reads> Read) {
     Deps.IsReusable &= Read.has_value();
@@ -179,6 +223,7 @@ private:
   }
 
   Expected<CompilerReply> askClang(Pass Wanted, std::optional<Target> Virtual,
+                                   const KernelChoice &Kernels = {},
                                    const HostFactsQuery &Host = {}) {
     auto Command = clangCommand(Job, Of.Kit, Virtual, Of.Overlays);
     if (!Command)
@@ -186,7 +231,7 @@ private:
     Expected<CompilerReply> Reply =
         Of.Child.ask({Wanted, std::move(*Command),
                       Wanted == Pass::Inputs ? PreambleOptions() : Of.Preambles,
-                      Host.Followed, Host.Model});
+                      Host.Followed, Host.Model, Kernels});
     if (Reply) {
       Deps.IsReusable &= !Reply->ReadsClock;
       addReads(CompilerKind::Clang, std::move(Reply->Read));
@@ -199,28 +244,36 @@ private:
     Into.LeftOut = std::move(Reply.LeftOut);
   }
 
-  Expected<CompiledPtx> compileToPtx(CompilerKind Compiler, Target Virtual,
-                                     DeviceCode &Into) {
-    constexpr std::array Names = {"clang", "nvcc", "NVRTC"};
+  Expected<CompiledPtx> compileWithNvidia(CompilerKind Compiler,
+                                          Target Virtual) {
+    if (Record)
+      return compiledByBuild(Job, Of.Kit, Virtual, Record->Ptx.at(Virtual),
+                             Of.Child.Limits);
+    bool IsNvrtc = Compiler == CompilerKind::Nvrtc;
     StepClock::Scope Timed =
-        time(Names[static_cast<size_t>(Compiler)] + (" for " + Virtual.name()));
-    if (Compiler != CompilerKind::Clang) {
-      std::optional<Tracing> Trace = tracing();
-      Expected<CompiledPtx> Compiled =
-          Compiler == CompilerKind::Nvrtc
-              ? compileToPtxWithNvrtc(Job, Of.Kit, Virtual, Of.Overlays,
-                                      &Of.Child, Trace ? &Trace->Disk : nullptr)
-              : compileToPtxWithNvcc(Job, Of.Kit, Virtual, Of.Overlays,
-                                     Of.Child.Limits, Trace);
-      if (Compiled)
-        addReads(Compiler, std::move(Compiled->Read));
-      return Compiled;
-    }
+        time((IsNvrtc ? "NVRTC for " : "nvcc for ") + Virtual.name());
+    std::optional<Tracing> Trace = tracing();
+    Expected<CompiledPtx> Compiled =
+        IsNvrtc
+            ? compileToPtxWithNvrtc(Job, Of.Kit, Virtual, Of.Overlays,
+                                    &Of.Child, Trace ? &Trace->Disk : nullptr)
+            : compileToPtxWithNvcc(Job, Of.Kit, Virtual, Of.Overlays,
+                                   Of.Child.Limits, Trace);
+    if (Compiled)
+      addReads(Compiler, std::move(Compiled->Read));
+    return Compiled;
+  }
 
-    Expected<CompilerReply> Reply = askClang(Pass::Device, Virtual);
+  Expected<CompiledPtx> compileWithClang(Target Virtual,
+                                         const KernelChoice &Choice,
+                                         DeviceCode &Into,
+                                         KernelOutcomes &Kernels) {
+    StepClock::Scope Timed = time("clang for " + Virtual.name());
+    Expected<CompilerReply> Reply = askClang(Pass::Device, Virtual, Choice);
     if (!Reply)
       return Reply.takeError();
     takeBodies(*Reply, Into);
+    Kernels = std::move(Reply->Kernels);
     CompiledPtx Result{"clang " + std::to_string(LLVM_VERSION_MAJOR),
                        std::move(Reply->Ptx),
                        Job.PtxasFlags,
@@ -230,9 +283,18 @@ private:
     return Result;
   }
 
+  Reads ptxasInputs() const {
+    Reads Inputs = filesNamedBy(Job.PtxasFlags, Job, Of.Cache.files());
+    if (Of.Cache.isOn())
+      Inputs.push_back(
+          Of.Cache.files().look(Of.Kit.Ptxas, /*AtContents=*/true));
+    return Inputs;
+  }
+
   /// Cached on its own, since many edits leave the PTX as it was.
-  Expected<Image> assemble(const CompiledPtx &Compiled, Target Arch,
+  Expected<Image> assemble(const CompiledPtx &Compiled, const Recipe &Wanted,
                            bool KeepsCubin) {
+    Target Arch = Wanted.Arch;
     StepClock::Scope Timed = time("ptxas for " + Arch.name());
     ProcessOptions Limits = Of.Child.Limits;
     Reads Inputs = filesNamedBy(Compiled.PtxasFlags, Job, Of.Cache.files());
@@ -258,9 +320,20 @@ private:
             return Code;
           });
     };
-    // Parts cost a little more at first, and pay where the file will be edited.
-    if (Of.Preambles.WholePrefix && !KeepsCubin && !Job.Relocatable)
-      if (std::optional<Image> Joined = assembleInParts(Compiled.Ptx, Assemble))
+    if (KeepsCubin || Job.Relocatable)
+      return Assemble(Compiled.Ptx);
+    if (Record && !Wanted.CompiledByDriver && Record->Cubins.contains(Arch))
+      if (std::optional<Image> Built =
+              imageOfBuild(Compiled.Ptx, Record->Cubins.at(Arch), Assemble))
+        return std::move(*Built);
+    // Parts cost a little more, and pay where the file will be edited or cores
+    // are idle.
+    if (Of.Preambles.WholePrefix)
+      if (std::optional<Image> Joined = assembleInParts(
+              Compiled.Ptx, Assemble,
+              [&](size_t Count, function_ref<void(size_t)> Work) {
+                Of.Threads.share(Count, Work);
+              }))
         return std::move(*Joined);
     return Assemble(Compiled.Ptx);
   }
@@ -269,13 +342,14 @@ private:
   /// A copy, to which a query may add flags.
   CompileJob Job;
   Dependencies &Deps;
+  const BuildRecord *Record;
 };
 
 SourceQueries::SourceQueries(const Source &From, const CompilerProcess &Child,
                              ArrayRef<Overlay> Edited)
     : Job(From.Job), Kit(From.Kit), Overlays(Edited), Child(Child),
       Preambles(From.Preambles), Cache(*From.Cache), Clock(From.Clock),
-      IsTrial(!Edited.empty()) {
+      Threads(*From.Threads), IsTrial(!Edited.empty()) {
   for (const Overlay &Buffer : From.Unsaved)
     if (!is_contained(map_range(Edited, std::mem_fn(&Overlay::File)),
                       Buffer.File))
@@ -291,6 +365,7 @@ SourceQueries::SourceQueries(const Source &From, const CompilerProcess &Child,
         FileStates().look(Each.Replacement, /*AtContents=*/true).Contents);
   // The command adds what clang takes from this machine.
   auto Command = expectedToOptional(clangCommand(Job, Kit, std::nullopt));
+  CommandKey = digestOf(serialize(std::tie(Job, Kit.Release, Command)));
   SourceKey = Anchor(Job.File).digest(
       std::tie(Job, Kit.Root, Kit.Release, Command, Texts));
 }
@@ -304,6 +379,16 @@ Expected<typename Query::Result> SourceQueries::run(const Query &Asked) const {
       [&](Dependencies &Deps) { return QueryRun(*this, Deps).compute(Asked); });
 }
 
+Expected<DeviceCode> SourceQueries::run(const ImagesQuery &Asked,
+                                        const BuildRecord &Built) const {
+  Digest Contents = digestOf(serialize(std::tie(Built.Ptx, Built.Cubins)));
+  return Cache.remember<DeviceCode>(
+      Job.File, std::tuple("recorded", Asked, CommandKey, Contents),
+      [&](Dependencies &Deps) {
+        return QueryRun(*this, Deps, &Built).compute(Asked);
+      });
+}
+
 template Expected<HostFacts> SourceQueries::run(const HostFactsQuery &) const;
 template Expected<DeviceCode> SourceQueries::run(const ImagesQuery &) const;
 template Expected<BodiesQuery::Result>
@@ -314,6 +399,10 @@ SourceQueries::run(const InputsQuery &) const;
 ImagesQuery imagesOf(const Source &From, Target Virtual,
                      const RunOptions &Options) {
   ImagesQuery Query{From.Compiler, From.Recipes, Options.KeepsCubins};
+  if (!Options.WantsUsage) {
+    Query.Compiler = CompilerKind::Clang;
+    Query.Assembles = false;
+  }
   erase_if(Query.Recipes,
            [&](const Recipe &Each) { return Each.Virtual != Virtual; });
   return Query;

@@ -43,6 +43,8 @@ struct ImagesQuery {
   bool KeepsCubins = false;
   /// Compile with line tables, which tell where a kernel spills.
   bool WithLines = false;
+  /// Without it, the kernels have only their launch attributes.
+  bool Assembles = true;
 };
 
 /// The query for the images that \p From's own compiler makes as \p Virtual.
@@ -56,6 +58,8 @@ struct BodiesQuery {
   static constexpr CompilerKind Compiler = CompilerKind::Clang;
 
   Target Virtual;
+  /// The kernels whose stack variables are wanted. Only they are optimised.
+  std::vector<std::string> WithStack = {};
 };
 
 /// Every file that the compiler reads, for the host and for any of Virtuals.
@@ -68,8 +72,8 @@ struct InputsQuery {
 
 RURE_MEMBERS(Recipe, Device, Arch, Virtual, CompiledByDriver)
 RURE_MEMBERS(HostFactsQuery, Followed, Model)
-RURE_MEMBERS(ImagesQuery, Compiler, Recipes, KeepsCubins, WithLines)
-RURE_MEMBERS(BodiesQuery, Virtual)
+RURE_MEMBERS(ImagesQuery, Compiler, Recipes, KeepsCubins, WithLines, Assembles)
+RURE_MEMBERS(BodiesQuery, Virtual, WithStack)
 RURE_MEMBERS(InputsQuery, Compiler, Virtuals)
 
 /// Answers queries from the cache or the compilers. Thread-safe.
@@ -82,6 +86,10 @@ public:
   template <typename Query>
   llvm::Expected<typename Query::Result> run(const Query &Asked) const;
 
+  /// As run, from what the user's build made. It has no bodies.
+  llvm::Expected<DeviceCode> run(const ImagesQuery &Asked,
+                                 const BuildRecord &Built) const;
+
 private:
   // Only Job, Kit and Overlays may change an answer.
   const CompileJob &Job;
@@ -89,11 +97,14 @@ private:
   std::vector<Overlay> Overlays;
   /// Stands for those three in the cache.
   Digest SourceKey = {};
+  /// The same without the text of the source.
+  Digest CommandKey = {};
 
   const CompilerProcess &Child;
   const PreambleOptions &Preambles;
   Memo &Cache;
   StepClock *Clock;
+  Workers &Threads;
   /// It compiles the edits of a fix.
   bool IsTrial;
 

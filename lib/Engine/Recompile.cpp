@@ -45,7 +45,7 @@ Recompiler::device(const Input &File, Target Virtual,
       expectedToOptional(SourceQueries(From, Options.Clang, Copies->Overlays)
                              .run(imagesOf(From, Virtual, Options)));
   if (!Code || !Code->LeftOut.empty() ||
-      errorToBool(linkInPlaceOf(File, Code->Builds, Run, Options)))
+      errorToBool(linkInPlaceOf(File, Code->Builds, Group, Options)))
     return std::nullopt;
   for (Build &Built : Code->Builds)
     matchSymbols(File.Facts.Host, Built.Measured);
@@ -105,7 +105,8 @@ Recompiler::analyse(const Input &File, const Question &Asked,
   Only.Observes = Asked.Observes;
   WholeProgram Joined(Units, Program.isComplete());
   StepClock::Scope Timed(Options.Clock.get(), Edited.File, "checks, for fixes");
-  UnitResult Checked = CachedChecks(Joined, *Run.Cache).check(Edited, Only);
+  UnitResult Checked =
+      CachedChecks(Joined, *File.From->Cache).check(Edited, Only);
   if (!Checked.Error.empty())
     return std::nullopt;
   Analysis Result{{}, std::move(Checked.Observed)};

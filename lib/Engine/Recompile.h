@@ -11,7 +11,7 @@ namespace rure {
 
 /// Each gives nothing if the edited code does not compile. Thread-safe.
 struct Recompiler {
-  const Inputs &Run;
+  InputGroup Group;
   const WholeProgram &Program;
   const RunOptions &Options;
   const FileTexts &Originals;

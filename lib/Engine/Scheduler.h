@@ -10,37 +10,54 @@
 
 namespace rure {
 
-class Scheduler {
+/// The threads that all the steps share. Thread-safe.
+class Workers {
 public:
-  explicit Scheduler(const RunOptions &Options)
+  explicit Workers(const RunOptions &Options)
       : Tell(Options.OnProgress),
         Pool(llvm::hardware_concurrency(Options.Jobs)) {}
 
-  /// Names the steps that follow. The pool must be idle.
-  void begin(llvm::StringRef Stage) { Now = {Stage}; }
+  unsigned size() const { return Pool.getMaxConcurrency(); }
 
-  /// Steps start in the order in which they are given. Thread-safe.
-  template <typename Step> auto async(Step Work) {
-    count(&Progress::Total);
-    return Pool.async([this, Work = std::move(Work)] {
-      llvm::scope_exit Finished([this] { count(&Progress::Done); });
-      return Work();
-    });
-  }
-  void wait() { Pool.wait(); }
+  /// Does \p Work for each number below \p Count, on this thread and on any
+  /// that is idle.
+  void share(size_t Count, llvm::function_ref<void(size_t)> Work);
+
+  /// Runs \p Work while no progress is shown.
+  void interrupt(llvm::function_ref<void()> Work);
 
 private:
-  void count(unsigned Progress::*Counter) {
-    std::lock_guard Guard(Lock);
-    ++(Now.*Counter);
-    if (Tell)
-      Tell(Now);
-  }
+  friend class Scheduler;
+  void count(unsigned Progress::*Counter, llvm::StringRef Stage = "");
 
   std::function<void(const Progress &)> Tell;
   std::mutex Lock;
   Progress Now;
   llvm::DefaultThreadPool Pool;
+};
+
+/// Some of the steps, which can be waited for apart from the others.
+class Scheduler {
+public:
+  explicit Scheduler(Workers &All) : All(All), Steps(All.Pool) {}
+
+  /// Names the steps that follow. None may be running.
+  void begin(llvm::StringRef Name) { Stage = Name; }
+
+  /// Steps start in the order in which they are given. Thread-safe.
+  template <typename Step> auto async(Step Work) {
+    All.count(&Progress::Total, Stage);
+    return Steps.async([this, Work = std::move(Work)] {
+      llvm::scope_exit Finished([this] { All.count(&Progress::Done); });
+      return Work();
+    });
+  }
+  void wait() { Steps.wait(); }
+
+private:
+  Workers &All;
+  llvm::StringRef Stage;
+  llvm::ThreadPoolTaskGroup Steps;
 };
 
 } // namespace rure

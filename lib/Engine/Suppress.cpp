@@ -57,12 +57,12 @@ bool isFilteredHeader(StringRef File, const FileConfig &Config) {
           Regex(Config.ExcludedHeaders).match(File));
 }
 
-std::vector<Note> suppressDrafts(Inputs &Run) {
+std::vector<Note> suppressDrafts(const Inputs &Run, InputGroup Group) {
   std::set<std::string> MainFiles;
   for (const Input &File : Run.All)
     MainFiles.insert(File.Facts.File);
   NoLint Comments(Run.Unsaved);
-  for (Input &File : Run.All)
+  for (Input &File : make_pointee_range(Group))
     erase_if(File.Checked.Drafts, [&](const Draft &Found) {
       return isFiltered(Found, File.Config, MainFiles) ||
              Comments.covers(Found.Where, Found.Check) ||

@@ -11,7 +11,7 @@ bool isFilteredHeader(llvm::StringRef File, const FileConfig &Config);
 
 /// A NOLINT counts at the finding, and at a call or macro on the way to it.
 /// Returns what is wrong with the NOLINT comments themselves.
-std::vector<Note> suppressDrafts(Inputs &Run);
+std::vector<Note> suppressDrafts(const Inputs &Run, InputGroup Group);
 
 } // namespace rure
 

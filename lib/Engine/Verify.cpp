@@ -1,8 +1,6 @@
 #include "Verify.h"
 
-#include "EditScope.h"
 #include "Recompile.h"
-#include "rure/Fix/Safety.h"
 
 using namespace llvm;
 
@@ -275,11 +273,10 @@ private:
 
 } // namespace
 
-VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
-                             const RunOptions &Options, Scheduler &Pool,
-                             FileTexts &Originals) {
+VerifiedFixes FixVerifier::verify(InputGroup Group, Scheduler &Pool) {
   std::map<RemedyKey, Candidate> Candidates;
-  for (const Input &File : Run.All)
+  FileTexts Texts;
+  for (const Input &File : make_pointee_range(Group))
     for (const Draft &Found : File.Checked.Drafts)
       for (auto Which : {&DraftDetails::Proposal, &DraftDetails::Resize})
         if (const std::optional<Remedy> &Own = Found.*Which;
@@ -293,9 +290,9 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
   std::map<const Unit *, std::vector<Candidate *>> OnDevice, OnHost;
   for (Candidate &Each : make_second_range(Candidates)) {
     for (const Edit &Change : Each.remedy().Edits)
-      if (!Originals.contains(Change.File))
+      if (!Texts.contains(Change.File))
         if (std::optional<std::string> Text = readSource(Change.File, Options))
-          Originals[Change.File] = std::move(*Text);
+          Texts[Change.File] = std::move(*Text);
     auto Add = [&](std::vector<Candidate *> &Of) {
       if (!is_contained(Of, &Each))
         Of.push_back(&Each);
@@ -312,10 +309,10 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
     return {};
 
   Pool.begin("verifying fixes");
-  Recompiler Again{Run, Program, Options, Originals};
+  Recompiler Again{Group, Program, Options, Texts};
   Verifier Trials(Again, Program);
   std::vector<std::shared_future<std::vector<Evidence>>> Results;
-  for (const Input &File : Run.All) {
+  for (const Input &File : make_pointee_range(Group)) {
     for (Candidate *Each :
          concat<Candidate *>(OnDevice[&File.Facts], OnHost[&File.Facts]))
       for (const BuildTarget &Built : File.From->CommandTargets)
@@ -343,26 +340,44 @@ VerifiedFixes verifyRemedies(const Inputs &Run, const WholeProgram &Program,
         Found.Tried->addUsage(Text, Device);
     }
 
-  VerifiedFixes Verified;
-  for (const auto &[Key, Each] : Candidates)
-    if (std::optional<VerifiedFix> Said =
-            Each.Holds ? std::nullopt : Each.refusal())
-      Verified.emplace(Key, std::move(*Said));
-  if (none_of(make_second_range(Candidates),
-              [](const auto &Each) { return Each.Holds; }))
-    return Verified;
-  std::vector<const CompileJob *> Jobs;
-  for (const Input &File : Run.All)
-    if (File.From)
-      Jobs.push_back(&File.From->Job);
-  FixSafety Safety(Program, std::move(Jobs), [&](const std::string &File) {
-    return readSource(File, Options);
-  });
-  EditScope Scope(Run, Options);
-  for (const auto &[Key, Each] : Candidates)
-    if (Each.Holds)
-      Verified.emplace(Key, Each.fix(Scope, Safety));
-  return Verified;
+  std::lock_guard Guard(Lock);
+  Originals.merge(Texts);
+  VerifiedFixes Own;
+  for (const auto &[Key, Each] : Candidates) {
+    if (Each.Holds && !Safety) {
+      std::vector<const CompileJob *> Jobs;
+      for (const Input &File : Run.All)
+        if (File.From)
+          Jobs.push_back(&File.From->Job);
+      Safety.emplace(Program, std::move(Jobs), [&](const std::string &File) {
+        return readSource(File, Options);
+      });
+      Scope.emplace(Run, Options);
+    }
+    std::optional<VerifiedFix> Verdict =
+        Each.Holds ? Each.fix(*Scope, *Safety) : Each.refusal();
+    if (Verdict)
+      Own.emplace(Key, *Verdict);
+    add(Key, std::move(Verdict));
+  }
+  return Own;
+}
+
+void FixVerifier::add(const RemedyKey &Key,
+                      std::optional<VerifiedFix> Verdict) {
+  if (!Verdict || Failed.contains(Key)) {
+    Failed.insert(Key);
+    Verified.erase(Key);
+    return;
+  }
+  // The text settles a tie, since the groups end in any order.
+  auto Rank = [](const VerifiedFix &Each) {
+    return std::tuple(!Each.Edits.empty(), Each.Safe, !Each.AddsSpills,
+                      Each.Description.Message, Each.Description.Where);
+  };
+  auto [Known, IsNew] = Verified.try_emplace(Key, *Verdict);
+  if (Rank(*Verdict) < Rank(Known->second))
+    Known->second = std::move(*Verdict);
 }
 
 } // namespace rure

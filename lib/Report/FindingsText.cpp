@@ -89,9 +89,9 @@ std::string counted(unsigned Count, StringRef One, StringRef Many) {
 
 } // namespace
 
-void writeFindingsText(const Outcome &Run, raw_ostream &OS) {
+void writeFindingsText(ArrayRef<Finding> Findings, raw_ostream &OS) {
   DiagnosticWriter Writer(OS);
-  for (const Finding &Found : Run.Findings)
+  for (const Finding &Found : Findings)
     Writer.write(Found);
 }
 

@@ -21,7 +21,8 @@ namespace {
 constexpr const char *Overview =
     "finds CUDA launches that fail or waste the GPU, without a GPU\n\n"
     "  rure-tidy FILE... -- --cuda-gpu-arch=sm_80 [clang or nvcc flags]\n"
-    "  rure-tidy -p BUILD_DIR [FILE...]\n\n"
+    "  rure-tidy -p BUILD_DIR [FILE...]\n"
+    "  rure-tidy --record=BUILD_DIR nvcc ...   (as a compiler launcher)\n\n"
     "Exit status: 0 no error; 1 an error; 2 the job was not done in full.\n";
 
 enum class CompilerChoice { Auto, Clang, Nvcc, Nvrtc };

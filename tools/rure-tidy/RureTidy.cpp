@@ -3,6 +3,7 @@
 #include "CommandLine.h"
 #include "Doctor.h"
 #include "GateCommand.h"
+#include "Launcher.h"
 #include "PlanCommand.h"
 #include "SpeedOptions.h"
 #include "SweepCommand.h"
@@ -73,7 +74,7 @@ Expected<ExitStatus> fixAll(const CommandLine &Asked, RunResult Run) {
 void printFindings(const Outcome &Run, OutputFormat Format) {
   switch (Format) {
   case OutputFormat::Text:
-    return writeFindingsText(Run, outs());
+    return writeFindingsText(Run.Findings, outs());
   case OutputFormat::Json:
     return writeFindingsJson(Run, outs());
   case OutputFormat::Sarif:
@@ -109,7 +110,15 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
       return Failure;
     return Clean;
   }
-  Expected<RunResult> Run = analyse(Asked.Run);
+  outs().enable_colors(Asked.UseColor);
+  RunOptions Options = Asked.Run;
+  if (Asked.Format == OutputFormat::Text && !Asked.printsPlan() &&
+      !Options.DumpsFacts && !Options.DumpsQueries)
+    Options.OnFindings = [](ArrayRef<Finding> Final) {
+      writeFindingsText(Final, outs());
+      outs().flush();
+    };
+  Expected<RunResult> Run = analyse(Options);
   if (!Run)
     return Run.takeError();
 
@@ -122,10 +131,9 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
   for (StringRef Rest = Run->Dump; !Rest.empty();
        Rest = Rest.split('\n').second)
     Dumps << printable(Rest.split('\n').first) << '\n';
-  outs().enable_colors(Asked.UseColor);
   Error PlanFailure =
       Run->Plan.empty() ? Error::success() : deliverPlan(Asked, *Run);
-  if (!Asked.printsPlan())
+  if (!Asked.printsPlan() && !Options.OnFindings)
     printFindings(*Run, Asked.Format);
   outs().flush();
   writeSummaryText(*Run, !Asked.printsPlan(), errs());
@@ -188,6 +196,9 @@ bool report(Error Failure) {
 int main(int Argc, const char **Argv) {
   if (Argc > 1 && Argv[1] == CompilerProcessFlag)
     return compilerProcessMain(std::vector<std::string>(Argv + 2, Argv + Argc));
+  if (StringRef Build = Argc > 1 ? Argv[1] : "";
+      Build.consume_front(RecordOption))
+    return launcherMain(Build, const_cast<char *const *>(Argv + 2));
 
   // A write that fails must not end the run. Children do not inherit a handler,
   // as they would SIG_IGN.

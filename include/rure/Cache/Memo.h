@@ -7,6 +7,9 @@
 #include "rure/Cache/FileState.h"
 #include "rure/Cache/Store.h"
 
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringSet.h"
+
 #include <atomic>
 
 namespace rure {
@@ -56,6 +59,7 @@ public:
   remember(llvm::StringRef File, const auto &Key,
            llvm::function_ref<llvm::Expected<T>(Dependencies &)> Compute) {
     Dependencies Deps;
+    llvm::scope_exit Done([&] { noteReads(Deps.Read); });
     if (!isOn())
       return Compute(Deps);
     Anchor From(File);
@@ -72,6 +76,34 @@ public:
     return Value;
   }
 
+  /// For a step that runs in another process. Its paths are kept as they are.
+  void replace(llvm::StringRef File, const auto &Key, const Reads &Read,
+               const auto &Value) {
+    keep(File, serialize(Key), {Read}, serialize(Value));
+  }
+  template <typename T>
+  std::optional<T> find(llvm::StringRef File, const auto &Key) {
+    std::optional<std::string> Kept = recall(File, serialize(Key));
+    return Kept ? expectedToOptional(deserialize<T>(*Kept)) : std::nullopt;
+  }
+
+  /// The real paths of the files that the steps so far depend on.
+  std::vector<std::string> filesRead() const;
+
+  /// What changeHint last left under \p Key on this machine, or an empty value.
+  /// It suits hints: of two runs that change one at once, the last wins.
+  template <typename T> T hint(const auto &Key) const {
+    return expectedToOptional(deserialize<T>(loadHint(serialize(Key))))
+        .value_or(T());
+  }
+  template <typename T>
+  void changeHint(const auto &Key, llvm::function_ref<void(T &)> Change) {
+    std::lock_guard Guard(HintLock);
+    T Value = hint<T>(Key);
+    Change(Value);
+    saveHint(serialize(Key), serialize(Value));
+  }
+
   /// Notes what \p File holds now, and tells if an earlier run saw otherwise.
   bool wasEdited(llvm::StringRef File, Digest Contents);
 
@@ -82,11 +114,18 @@ private:
   void keep(llvm::StringRef File, llvm::StringRef Question,
             const Dependencies &Deps, llvm::StringRef Value);
 
+  void noteReads(llvm::ArrayRef<FileState> Read);
+  std::string loadHint(llvm::StringRef Question) const;
+  void saveHint(llvm::StringRef Question, llvm::StringRef Value);
+
   Store Entries;
   uint64_t MaxBytes;
   Digest BuildId;
   bool IsWritable;
   FileStates Files;
+  std::mutex HintLock;
+  mutable std::mutex ReadLock;
+  llvm::StringSet<> FilesRead;
   std::atomic<bool> HasGrown = false;
   std::atomic<unsigned> Found = 0, Asked = 0;
 };

@@ -22,7 +22,7 @@ class Module;
 
 namespace rure {
 
-/// Any may be empty, but Emitted needs Optimized.
+/// Any may be empty, but those that see IR need Optimized.
 struct PtxObservers {
   /// Makes a consumer that sees the AST before code is generated from it, also
   /// when it has errors. The AST stays alive while Optimized runs.
@@ -32,6 +32,9 @@ struct PtxObservers {
   /// debug locations. They are not called for a file with errors.
   std::function<void(llvm::Module &)> Emitted = nullptr;
   std::function<void(llvm::Module &)> Optimized = nullptr;
+  /// Between the two. It may change only attributes. The flag says that the
+  /// command itself asks for debug locations, so that they reach the PTX.
+  std::function<void(llvm::Module &, bool)> BeforeInlining = nullptr;
 };
 
 /// \p Run has a device command. LLVM's backend ends the

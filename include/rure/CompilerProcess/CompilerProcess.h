@@ -5,6 +5,7 @@
 #define RURE_COMPILERPROCESS_COMPILERPROCESS_H
 
 #include "rure/CompilerProcess/FileTrace.h"
+#include "rure/CompilerProcess/KernelWork.h"
 #include "rure/Preamble/Preamble.h"
 #include "rure/Program/DeviceFacts.h"
 #include "rure/Program/HostFacts.h"
@@ -39,6 +40,7 @@ struct CompilerRequest {
   PreambleOptions Preambles = {};
   std::vector<std::string> Followed = {};
   ProjectModel Model = {};
+  KernelChoice Kernels = {};
 };
 
 struct CompilerReply {
@@ -50,6 +52,7 @@ struct CompilerReply {
   /// Names the device functions that do not compile, with the first error. The
   /// PTX and the bodies lack the kernels that need them.
   std::string LeftOut;
+  KernelOutcomes Kernels;
 };
 
 /// "ERROR; only 'f' and 'g' were left out"

@@ -56,6 +56,8 @@ struct RunOptions {
   bool WantsFindings = true;
   /// Without it, only the remedies that a finding rests on are tried.
   bool WantsFixes = true;
+  /// Without it no kernel is assembled, and clang stands in for the compiler.
+  bool WantsUsage = true;
   bool WantsPlan = false;
   /// The plan gets the access costs of each launch.
   bool WantsCosts = false;
@@ -76,6 +78,9 @@ struct RunOptions {
   std::optional<Shard> Part;
   /// Called from any thread, one call at a time. May be empty.
   std::function<void(const Progress &)> OnProgress;
+  /// Gets each finding once, as soon as no other file can change it, in an
+  /// order that does not depend on timing. Called as OnProgress is.
+  std::function<void(llvm::ArrayRef<Finding>)> OnFindings;
   /// Times the steps that the cache lacks. May be null.
   std::shared_ptr<StepClock> Clock;
   /// 0 for one on each core.
@@ -87,6 +92,8 @@ struct RunOptions {
 struct RunResult : Outcome {
   PlanInput Plan;
   CacheCounts Cached;
+  /// The real paths of the files that the compilers read; sorted.
+  std::vector<std::string> FilesRead;
   /// Each file's facts, then its solver queries, in the order of the inputs.
   std::string Dump;
   /// The text that the fixes were verified against, by file.
@@ -98,6 +105,9 @@ struct RunResult : Outcome {
 /// An error is a cause that leaves nothing to do. A file that fails is one of
 /// the result's Problems.
 llvm::Expected<RunResult> analyse(const RunOptions &Options);
+
+/// Whether nvcc gives the resource usage of a source, which is slow.
+bool runsNvcc(const RunOptions &Options);
 
 } // namespace rure
 

@@ -51,6 +51,12 @@ compileToPtxWithNvcc(const CompileJob &Job, const Toolkit &Kit, Target Virtual,
                      const ProcessOptions &Limits = {},
                      std::optional<Tracing> Trace = std::nullopt);
 
+/// The same for the \p Ptx that the build itself made. Nothing is compiled.
+llvm::Expected<CompiledPtx> compiledByBuild(const CompileJob &Job,
+                                            const Toolkit &Kit, Target Virtual,
+                                            llvm::StringRef Ptx,
+                                            const ProcessOptions &Limits);
+
 /// The files that nvcc reads for the host side and for each of \p Virtuals, as
 /// it names them. It only preprocesses. With \p Trace, \p Read gets what the
 /// list depends on.

@@ -20,13 +20,25 @@ llvm::Expected<Image> assemblePtx(const Toolkit &Cuda, llvm::StringRef Ptx,
                                   llvm::ArrayRef<std::string> PtxasFlags,
                                   const ProcessOptions &Options = {});
 
-/// Gives \p Assemble a few kernels of a large \p Ptx at a time, so that a cache
-/// can keep the parts that an edit leaves alone. The image has no cubin.
-/// Nothing where a kernel's usage could depend on the others, or a part is
-/// refused.
-std::optional<Image> assembleInParts(
-    llvm::StringRef Ptx,
-    llvm::function_ref<llvm::Expected<Image>(llvm::StringRef)> Assemble);
+using PtxAssembler = llvm::function_ref<llvm::Expected<Image>(llvm::StringRef)>;
+/// Calls its second argument for each number below the first, in any order.
+using ForEachNumber =
+    llvm::function_ref<void(size_t, llvm::function_ref<void(size_t)>)>;
+
+/// Gives \p Assemble a few kernels of a large \p Ptx at a time, so that cores
+/// can share them and a cache can keep those that an edit leaves alone. The
+/// image has no cubin. Nothing where a kernel's usage could depend on the
+/// others, or a part is refused.
+std::optional<Image> assembleInParts(llvm::StringRef Ptx, PtxAssembler Assemble,
+                                     ForEachNumber ForEach);
+
+/// The image that a build made of \p Ptx. Its \p Cubin lacks the spills, so
+/// \p Assemble gets the kernels that have a stack. Nothing as above.
+std::optional<Image> imageOfBuild(llvm::StringRef Ptx, llvm::StringRef Cubin,
+                                  PtxAssembler Assemble);
+
+/// The kernels of \p Ptx with their launch attributes, and no resource usage.
+Image unassembledImage(llvm::StringRef Ptx, Target Arch);
 
 } // namespace rure
 

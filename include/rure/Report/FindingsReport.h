@@ -13,7 +13,7 @@ namespace rure {
 
 /// Reads the source lines from the files, so it must come before any fix.
 /// Uses colour if the stream has it enabled.
-void writeFindingsText(const Outcome &Run, llvm::raw_ostream &OS);
+void writeFindingsText(llvm::ArrayRef<Finding> Findings, llvm::raw_ostream &OS);
 
 /// "1 error and 2 warnings"
 std::string countsText(const Outcome &Run);

@@ -12,6 +12,7 @@ class FunctionDecl;
 } // namespace clang
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -26,8 +27,15 @@ scanDevice(clang::ASTContext &Context, llvm::Module &Emitted,
            const SourceRoles &Roles,
            llvm::ArrayRef<const clang::FunctionDecl *> Instantiated);
 
+/// Stack memory of an optimised kernel, or of a function that it calls.
+struct StackSlot {
+  std::string Name;
+  uint64_t Bytes = 0;
+};
+std::vector<StackSlot> stackSlotsOf(llvm::Function &Kernel);
+
 /// Drops the stack variables that the optimiser put in registers.
-void keepStackVariables(DeviceFacts &Facts, llvm::Module &Optimized);
+void keepStackVariables(KernelBody &Body, llvm::ArrayRef<StackSlot> Slots);
 
 } // namespace rure
 

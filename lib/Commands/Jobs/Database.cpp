@@ -5,6 +5,7 @@
 #include "BuildSystems.h"
 
 #include "rure/Commands/Commands.h"
+#include "rure/Commands/RecordedCommands.h"
 #include "rure/Support/Input.h"
 #include "rure/Support/Paths.h"
 #include "rure/Support/Text.h"
@@ -42,9 +43,12 @@ Expected<std::string> commandsOf(StringRef Path, StringRef ToolkitRoot) {
 std::string databaseAt(const std::string &Given) {
   if (sys::fs::exists(Given) && !sys::fs::is_directory(Given))
     return Given;
-  std::string Json = absolutePath(Given, "compile_commands.json"),
-              Ninja = absolutePath(Given, "build.ninja");
-  return !sys::fs::exists(Json) && sys::fs::exists(Ninja) ? Ninja : Json;
+  std::string Json = absolutePath(Given, "compile_commands.json");
+  for (const std::string &Path :
+       {Json, absolutePath(Given, "build.ninja"), recordedDatabaseOf(Given)})
+    if (sys::fs::exists(Path))
+      return Path;
+  return Json;
 }
 
 Expected<json::Array> loadEntries(StringRef Path, StringRef ToolkitRoot) {

@@ -32,6 +32,10 @@ std::string computeName(Target Virtual) {
   return "compute_" + Virtual.name().substr(strlen("sm_"));
 }
 
+std::string nameOf(const Toolkit &Kit) {
+  return "nvcc " + Kit.Version.getAsString();
+}
+
 class Nvcc {
 public:
   Nvcc(const CompileJob &Job, const Toolkit &Kit, Target Virtual,
@@ -194,17 +198,27 @@ Expected<CompiledPtx> compileToPtxWithNvcc(const CompileJob &Job,
       &*Scratch, *Mirror, Trace, &Read);
   if (!Run)
     return Run.takeError();
-  std::string Name = "nvcc " + Kit.Version.getAsString();
   if (Run->Status != 0)
-    return readFailedCompile(Name, Mirror->restore(Run->Output), Job.Directory);
+    return readFailedCompile(nameOf(Kit), Mirror->restore(Run->Output),
+                             Job.Directory);
   Expected<std::string> Ptx = Scratch->read("out.ptx");
   if (!Ptx)
     return Ptx.takeError();
-  Expected<std::vector<std::string>> Flags = Compiler.ptxasFlags();
+  Expected<CompiledPtx> Compiled =
+      compiledByBuild(Job, Kit, Virtual, Mirror->restore(*Ptx), Limits);
+  if (Compiled)
+    Compiled->Read = std::move(Read);
+  return Compiled;
+}
+
+Expected<CompiledPtx> compiledByBuild(const CompileJob &Job, const Toolkit &Kit,
+                                      Target Virtual, StringRef Ptx,
+                                      const ProcessOptions &Limits) {
+  Expected<std::vector<std::string>> Flags =
+      Nvcc(Job, Kit, Virtual, Limits).ptxasFlags();
   if (!Flags)
     return Flags.takeError();
-  return CompiledPtx{
-      Name, Mirror->restore(*Ptx), std::move(*Flags), {}, std::move(Read)};
+  return CompiledPtx{nameOf(Kit), Ptx.str(), std::move(*Flags), {}};
 }
 
 Expected<std::vector<std::string>>

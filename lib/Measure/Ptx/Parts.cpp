@@ -1,11 +1,12 @@
-// Assembles a large PTX text in parts.
+// Assembles only some of the kernels of a PTX text at a time.
 
+#include "../Binary/Cubin.h"
 #include "PtxOutline.h"
 #include "rure/Measure/Ptxas.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -49,24 +50,35 @@ static bool areTied(StringRef Ptx, ArrayRef<PtxKernel> Kernels) {
   return false;
 }
 
-std::optional<Image>
-assembleInParts(StringRef Ptx,
-                function_ref<Expected<Image>(StringRef)> Assemble) {
+static std::optional<Image> ifAccepted(Expected<Image> Made) {
+  std::optional<Image> Part = expectedToOptional(std::move(Made));
+  if (Part && (Part->Relocatable || !Part->CompileErrors.empty()))
+    return std::nullopt;
+  return Part;
+}
+
+std::optional<Image> assembleInParts(StringRef Ptx, PtxAssembler Assemble,
+                                     ForEachNumber ForEach) {
   // A power of two, so that an edit seldom changes it.
-  size_t Parts = std::min(bit_floor(Ptx.size() / BytesOfPart), MostParts);
+  size_t Count = std::min(bit_floor(Ptx.size() / BytesOfPart), MostParts);
   std::vector<PtxKernel> Kernels =
-      Parts > 1 ? findPtxKernels(Ptx) : std::vector<PtxKernel>();
+      Count > 1 ? findPtxKernels(Ptx) : std::vector<PtxKernel>();
   if (Kernels.size() < 2 || areTied(Ptx, Kernels))
     return std::nullopt;
+  size_t Size = divideCeil(Kernels.size(), Count);
+  auto KernelsOf = [&](size_t Part) {
+    return ArrayRef(Kernels).drop_front(Part * Size).take_front(Size);
+  };
+  std::vector<std::optional<Image>> Parts(divideCeil(Kernels.size(), Size));
+  ForEach(Parts.size(), [&](size_t Part) {
+    Parts[Part] = ifAccepted(Assemble(withOnly(Ptx, Kernels, KernelsOf(Part))));
+  });
+
   Image Joined;
-  size_t Size = divideCeil(Kernels.size(), Parts);
-  for (size_t First = 0; First < Kernels.size(); First += Size) {
-    ArrayRef Own = ArrayRef(Kernels).drop_front(First).take_front(Size);
-    std::optional<Image> Part =
-        expectedToOptional(Assemble(withOnly(Ptx, Kernels, Own)));
-    if (!Part || Part->Relocatable || !Part->CompileErrors.empty())
+  for (auto [Index, Part] : enumerate(Parts)) {
+    if (!Part)
       return std::nullopt;
-    for (const PtxKernel &Each : Own)
+    for (const PtxKernel &Each : KernelsOf(Index))
       if (const CompiledKernel *Compiled = Part->find(Each.Name))
         Joined.Kernels.push_back(*Compiled);
     Joined.Arch = Part->Arch;
@@ -74,6 +86,41 @@ assembleInParts(StringRef Ptx,
   }
   std::ranges::sort(Joined.Kernels, {}, &CompiledKernel::Symbol);
   return Joined;
+}
+
+std::optional<Image> imageOfBuild(StringRef Ptx, StringRef Cubin,
+                                  PtxAssembler Assemble) {
+  std::optional<CubinFile> File = expectedToOptional(CubinFile::open(Cubin));
+  std::optional<Image> Built =
+      File ? ifAccepted(readImage(*File)) : std::nullopt;
+  // Spills that go to shared memory need no stack.
+  if (!Built || Ptx.contains("smem_spilling"))
+    return std::nullopt;
+  std::vector<PtxKernel> Kernels = findPtxKernels(Ptx);
+  takeLaunchAttributes(Kernels, *Built);
+  StringSet<> MaySpill;
+  for (CompiledKernel &Each : Built->Kernels) {
+    Resources &Uses = Each.Uses;
+    Uses.SpillStoreBytes = Uses.SpillLoadBytes = 0;
+    Uses.CalleeSpillStoreBytes = Uses.CalleeSpillLoadBytes = 0;
+    if (Uses.StackBytes || Uses.StackIsUnbounded)
+      MaySpill.insert(Each.Symbol);
+  }
+  if (MaySpill.empty())
+    return Built;
+  if (areTied(Ptx, Kernels))
+    return std::nullopt;
+  std::optional<Image> Again = ifAccepted(
+      Assemble(withEmptyKernels(Ptx, Kernels, [&](const PtxKernel &Each) {
+        return !MaySpill.contains(Each.Name);
+      })));
+  if (!Again)
+    return std::nullopt;
+  for (CompiledKernel &Each : Built->Kernels)
+    if (const CompiledKernel *Same = Again->find(Each.Symbol);
+        Same && MaySpill.contains(Each.Symbol))
+      Each = *Same;
+  return Built;
 }
 
 } // namespace rure

@@ -185,6 +185,18 @@ std::string withEmptyKernels(StringRef Ptx, ArrayRef<PtxKernel> Kernels,
   return Text.append(Copied, Ptx.end());
 }
 
+void takeLaunchAttributes(ArrayRef<PtxKernel> Kernels, Image &Built) {
+  StringMap<const Bounds *> Asked;
+  for (const PtxKernel &Kernel : Kernels)
+    Asked[Kernel.Name] = &Kernel.Attributes;
+  for (CompiledKernel &Kernel : Built.Kernels)
+    if (const Bounds *Attributes = Asked.lookup(Kernel.Symbol)) {
+      std::optional<unsigned> Cap = Kernel.Attributes.RegisterCap;
+      Kernel.Attributes = *Attributes;
+      Kernel.Attributes.RegisterCap = Cap;
+    }
+}
+
 bool startsLikePtx(StringRef Text) { return Tokens(Text).peek() == ".version"; }
 
 std::optional<Target> findPtxTarget(StringRef Ptx) {

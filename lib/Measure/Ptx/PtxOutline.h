@@ -31,6 +31,9 @@ std::string
 withEmptyKernels(llvm::StringRef Ptx, llvm::ArrayRef<PtxKernel> Kernels,
                  llvm::function_ref<bool(const PtxKernel &)> Empties);
 
+/// What the source asked for stands, even where ptxas chose to ignore it.
+void takeLaunchAttributes(llvm::ArrayRef<PtxKernel> Kernels, Image &Built);
+
 /// Whether the first thing after any comments is a .version directive.
 bool startsLikePtx(llvm::StringRef Text);
 

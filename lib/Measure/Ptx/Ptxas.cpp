@@ -119,17 +119,7 @@ Expected<Image> imageFromCubin(Attempt Done, ArrayRef<PtxKernel> Outline) {
     return Built.takeError();
   if (Error Failure = addSpills(*Cubin, Done.Report, *Built))
     return Failure;
-
-  // What the source asked for stands, even where ptxas chose to ignore it.
-  StringMap<const Bounds *> Asked;
-  for (const PtxKernel &Kernel : Outline)
-    Asked[Kernel.Name] = &Kernel.Attributes;
-  for (CompiledKernel &Kernel : Built->Kernels)
-    if (const Bounds *Attributes = Asked.lookup(Kernel.Symbol)) {
-      std::optional<unsigned> Cap = Kernel.Attributes.RegisterCap;
-      Kernel.Attributes = *Attributes;
-      Kernel.Attributes.RegisterCap = Cap;
-    }
+  takeLaunchAttributes(Outline, *Built);
   Built->Cubin = std::move(Done.Cubin);
   return Built;
 }
@@ -244,6 +234,16 @@ Expected<Image> assemblePtx(const Toolkit &Cuda, StringRef Ptx, Target Arch,
   Built->Compiler.clear();
   markRefused(*Built, Outline, std::move(CompileErrors));
   return std::move(*Built);
+}
+
+Image unassembledImage(StringRef Ptx, Target Arch) {
+  Image Built = imageFromReport({}, findPtxKernels(Ptx), /*Relocatable=*/false);
+  Built.Arch = Arch;
+  for (CompiledKernel &Kernel : Built.Kernels) {
+    Kernel.Arch = Arch;
+    Kernel.WhyUnknown = "it is still being compiled";
+  }
+  return Built;
 }
 
 } // namespace rure

@@ -34,39 +34,6 @@ struct KernelFinder : UserCodeVisitor {
   SetVector<const clang::FunctionDecl *> Kernels;
 };
 
-/// Those of \p Aggregates that the optimiser left in memory, in \p Kernel or in
-/// a function that it calls. The rest of the stack belongs to printf, to the
-/// slow paths of maths functions and to temporaries.
-std::vector<StackVariable> leftInMemory(Function &Kernel,
-                                        ArrayRef<StackVariable> Aggregates) {
-  std::vector<StackVariable> Found;
-  SetVector<Function *> Reached;
-  Reached.insert(&Kernel);
-  for (size_t I = 0; I != Reached.size(); ++I)
-    for (Instruction &Inst : instructions(*Reached[I])) {
-      if (auto *Call = dyn_cast<CallBase>(&Inst);
-          Call && Call->getCalledFunction())
-        Reached.insert(Call->getCalledFunction());
-      auto *Slot = dyn_cast<AllocaInst>(&Inst);
-      if (!Slot || !Slot->isStaticAlloca())
-        continue;
-      // Inlining adds a suffix after a dot, and a clash of names adds digits.
-      StringRef Name = Slot->getName().split('.').first;
-      uint64_t Bytes = *Slot->getAllocationSize(Slot->getDataLayout());
-      const auto *Match = find_if(Aggregates, [&](const StackVariable &Local) {
-        StringRef Rest = Name;
-        return Local.Bytes == Bytes && Rest.consume_front(Local.Name) &&
-               all_of(Rest, isDigit);
-      });
-      if (Match != Aggregates.end() &&
-          none_of(Found, [&](const StackVariable &Known) {
-            return Known.Where == Match->Where;
-          }))
-        Found.push_back(*Match);
-    }
-  return Found;
-}
-
 StringMap<Function *> kernelsBySymbol(Module &Code) {
   StringMap<Function *> Found;
   for (Function &Each : Code)
@@ -172,14 +139,42 @@ DeviceFacts scanDevice(clang::ASTContext &Context, Module &Emitted,
   return Facts;
 }
 
-void keepStackVariables(DeviceFacts &Facts, Module &Optimized) {
-  StringMap<Function *> Compiled = kernelsBySymbol(Optimized);
-  erase_if(Facts.Kernels, [&](const KernelBody &Body) {
-    return !Compiled.contains(Body.Symbol);
-  });
-  for (KernelBody &Body : Facts.Kernels)
-    Body.StackVariables =
-        leftInMemory(*Compiled[Body.Symbol], Body.StackVariables);
+std::vector<StackSlot> stackSlotsOf(Function &Kernel) {
+  std::vector<StackSlot> Found;
+  SetVector<Function *> Reached;
+  Reached.insert(&Kernel);
+  for (size_t I = 0; I != Reached.size(); ++I)
+    for (Instruction &Inst : instructions(*Reached[I])) {
+      if (auto *Call = dyn_cast<CallBase>(&Inst);
+          Call && Call->getCalledFunction())
+        Reached.insert(Call->getCalledFunction());
+      // Inlining adds a suffix after a dot.
+      if (auto *Slot = dyn_cast<AllocaInst>(&Inst);
+          Slot && Slot->isStaticAlloca())
+        Found.push_back({Slot->getName().split('.').first.str(),
+                         *Slot->getAllocationSize(Slot->getDataLayout())});
+    }
+  return Found;
+}
+
+/// The other slots belong to printf, to the slow paths of maths functions and
+/// to temporaries.
+void keepStackVariables(KernelBody &Body, ArrayRef<StackSlot> Slots) {
+  std::vector<StackVariable> Found;
+  for (const StackSlot &Slot : Slots) {
+    // A clash of names adds digits.
+    auto Match = find_if(Body.StackVariables, [&](const StackVariable &Local) {
+      StringRef Rest = Slot.Name;
+      return Local.Bytes == Slot.Bytes && Rest.consume_front(Local.Name) &&
+             all_of(Rest, isDigit);
+    });
+    if (Match != Body.StackVariables.end() &&
+        none_of(Found, [&](const StackVariable &Known) {
+          return Known.Where == Match->Where;
+        }))
+      Found.push_back(*Match);
+  }
+  Body.StackVariables = std::move(Found);
 }
 
 } // namespace rure
