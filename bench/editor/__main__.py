@@ -8,10 +8,12 @@ cannot drop it and no cache can hold its result.
 import argparse
 import json
 import re
+import shlex
 import statistics
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from lsp import Client, Json
 
@@ -50,10 +52,16 @@ class Editing:
             time.sleep(HOVER_GAP_SECONDS)
         return times
 
-    def time_to_findings(self, started: float) -> float:
+    def times_to_findings(self, started: float) -> tuple[float, float]:
+        """To the first findings, and to all."""
+        wanted = (self.file.as_uri(), self.client.versions[self.file])
+        self.client.wait(
+            lambda m: m.get("method", "").startswith("$/rure/") and (m["params"]["uri"], m["params"]["version"]) == wanted
+        )
+        first = time.perf_counter() - started
         if not self.client.analysed(self.file):
             sys.exit(f"{self.file} was not analysed in full: {json.dumps(self.client.published(self.file)[-1])}")
-        return time.perf_counter() - started
+        return first, time.perf_counter() - started
 
 
 def report(what: str, seconds: list[float]) -> None:
@@ -82,9 +90,11 @@ def main() -> None:
     proxy.initialize()
     started = time.perf_counter()
     editing = Editing(proxy, file, asked.kernel)
-    report("rure-clangd: opening to findings", [editing.time_to_findings(started)])
+    report("rure-clangd: opening to findings", [editing.times_to_findings(started)[1]])
     editing.hover()
-    report("rure-clangd: edit to findings", [editing.time_to_findings(editing.edit()) for _ in range(asked.edits)])
+    times = [editing.times_to_findings(editing.edit()) for _ in range(asked.edits)]
+    report("rure-clangd: edit to the first findings", [first for first, _ in times])
+    report("rure-clangd: edit to all findings", [whole for _, whole in times])
     per_edit = []
     for _ in range(asked.edits):
         per_edit.append(editing.hovers_after_edit())
@@ -94,17 +104,28 @@ def main() -> None:
 
     # With the same command, or it would be timed on a parse that went wrong.
     plain = Client([asked.clangd, *shared])
-    plain.initialize(compilationDatabaseChanges=translated_commands(asked.server, [*shared, *others], file))
+    plain.initialize(compilationDatabaseChanges=translated_commands([asked.server, *shared, *others], asked.clangd, file))
     editing = Editing(plain, file, asked.kernel)
     editing.hover()
     report_hovers("clangd", [editing.hovers_after_edit() for _ in range(asked.edits)])
     plain.shut_down()
 
 
-def translated_commands(server: str, options: list[str], file: Path) -> Json:
-    worker = Client([server, "--worker", *options])
-    worker.send(task="commands", file=str(file), databaseDir="", fallbackFlags=[])
-    return worker.wait(lambda _: True)
+def translated_commands(server: list[str], clangd: str, file: Path) -> Json:
+    """Those that the proxy tells its clangd."""
+    with TemporaryDirectory() as scratch:
+        spy, log = Path(scratch, "clangd"), Path(scratch, "log")
+        spy.write_text(f'#!/bin/sh\ntee {shlex.quote(str(log))} | {shlex.quote(clangd)} "$@"\n')
+        spy.chmod(0o755)
+        proxy = Client([*server, f"--clangd={spy}"])
+        proxy.initialize()
+        Editing(proxy, file, None).hover()
+        assert proxy.process.stdin
+        proxy.process.stdin.close()
+        proxy.process.wait()
+        _, found, rest = log.read_text().partition('"compilationDatabaseChanges":')
+    changes: Json = json.JSONDecoder().raw_decode(rest)[0] if found else {}
+    return changes
 
 
 main()

@@ -83,11 +83,11 @@ def copy_source(source: Source, folder: Path) -> Source:
 
 
 def edit_kernel(file: Path) -> bool:
-    """Adds a statement to the first kernel. Returns whether there is one."""
+    """Adds a line to the first kernel. Returns whether there is one."""
     text = file.read_bytes()
     pattern = rb"(?s)//[^\n]*|/\*.*?\*/|(__global__[^;{]*\{)"
     found = next((m for m in re.finditer(pattern, text) if m[1]), None)
     if found:
         at = found.end()
-        file.write_bytes(text[:at] + b' asm volatile("membar.gl;");' + text[at:])
+        file.write_bytes(text[:at] + b'\n  asm volatile("membar.gl;");' + text[at:])
     return found is not None

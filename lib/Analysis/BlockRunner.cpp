@@ -14,8 +14,7 @@ constexpr uint64_t MostStepsOfKernel = 40'000'000, MostStepsOfGrid = 400'000;
 constexpr Coordinates FirstBlock = {0, 0, 0};
 
 BlockRunner::BlockRunner(LaunchOnArch &Launch)
-    : Code(*Launch.code()), Digest(Launch.body()->CodeDigest),
-      Cache(Launch.Runs),
+    : Code(*Launch.code()), Body(*Launch.body()), Cache(Launch.Runs),
       Spent(Cache.Spent[{Launch.Kernel->Source->Where, Launch.Device}]) {}
 
 const Trace *BlockRunner::run(const Scenario &In, const Coordinates &Block) {
@@ -25,10 +24,10 @@ const Trace *BlockRunner::run(const Scenario &In, const Coordinates &Block) {
     RanOut = true;
     return nullptr;
   }
-  auto [Known, IsNew] = Cache.Traces.try_emplace({Digest, In, Block});
+  auto [Known, IsNew] = Cache.Traces.try_emplace({Body.CodeDigest, In, Block});
   Trace &Result = Known->second;
   if (IsNew)
-    Result = simulate(Code, In, Block);
+    Result = Cache.Archive.trace(Body, In, Block);
   // A device is charged whether or not another came first, so that its findings
   // do not depend on the others.
   if (Cache.Charged.emplace(&Spent, &Result).second)

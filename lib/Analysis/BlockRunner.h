@@ -28,7 +28,7 @@ private:
   Coordinates distinctBlocks(const Scenario &In) const;
 
   const KernelCode &Code;
-  uint64_t Digest;
+  const KernelBody &Body;
   RunCache &Cache;
   uint64_t &Spent;
 };

@@ -32,7 +32,8 @@ static const BlockCosts *costsAt(LaunchOnArch &Launch, const Scenario &In,
     return nullptr;
   if (Known == Cache.Costs.end())
     Known =
-        Cache.Costs.emplace(Key, costsOfBlock(*Launch.code(), In, Block)).first;
+        Cache.Costs.emplace(Key, Cache.Archive.costs(*Launch.body(), In, Block))
+            .first;
   if (Cache.Charged.emplace(&Spent, &Known->second).second)
     Spent += Known->second.Steps;
   return &Known->second;

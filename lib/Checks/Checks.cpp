@@ -275,7 +275,7 @@ checksThatNeedCompiles(const CheckOptions &Options) {
 }
 
 UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
-                     const CheckOptions &Options) {
+                     const CheckOptions &Options, RunArchive &Archive) {
   UnitResult Result;
   for (const LaunchSite &Site : Checked.Host.Sites)
     Result.Sites[Site.Where] = BlockKnowledge::Known;
@@ -284,7 +284,7 @@ UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
   llvm::raw_string_ostream Log(Result.Queries);
   Terms.Log = Options.LogsQueries ? &Log : nullptr;
   CensusCache Census;
-  RunCache Runs;
+  RunCache Runs(Archive);
   Shortfalls GaveUpOn;
   for (Target Device : Checked.Devices) {
     Architecture Unknown{};

@@ -1,5 +1,6 @@
 #include "Checking.h"
 
+#include "rure/Analysis/RunArchive.h"
 #include "rure/Program/Serialize.h"
 
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -89,15 +90,24 @@ UnitResult withPointers(Stored Kept, ArrayRef<const Unit *> Members) {
 
 /// A crash in a check or in Z3 becomes the result's Error.
 UnitResult checkSafely(const WholeProgram &Program, const Unit &Checked,
-                       const CheckOptions &Options) {
+                       const CheckOptions &Options, RunArchive &Runs) {
   // Z3 recurses on the depth of a term, and an overflow cannot be caught.
   constexpr unsigned StackBytes = 64 << 20;
   CrashRecoveryContext::Enable();
   UnitResult Result;
   if (!CrashRecoveryContext().RunSafelyOnThread(
-          [&] { Result = checkUnit(Program, Checked, Options); }, StackBytes))
+          [&] { Result = checkUnit(Program, Checked, Options, Runs); },
+          StackBytes))
     Result.Error = "the checks crashed";
   return Result;
+}
+
+/// The runs of a file's earlier versions go once they far outnumber its own.
+void addRuns(const RunArchive::Runs &Used, RunArchive::Runs &All) {
+  constexpr size_t MostOthers = 4096;
+  if (All.size() > Used.size() + MostOthers)
+    All.clear();
+  All.insert(Used.begin(), Used.end());
 }
 
 } // namespace
@@ -120,9 +130,10 @@ CachedChecks::CachedChecks(const WholeProgram &Program, Memo &Cache)
 
 UnitResult CachedChecks::check(const Unit &Checked,
                                const CheckOptions &Options) {
+  RunArchive Runs;
   auto Found = Groups.find(&Checked);
   if (Found == Groups.end())
-    return checkSafely(Program, Checked, Options);
+    return checkSafely(Program, Checked, Options, Runs);
   Group &Related = *Found->second;
   ArrayRef<const Unit *> Members = Related.Members;
   const std::string &Base = Members.front()->File;
@@ -132,7 +143,12 @@ UnitResult CachedChecks::check(const Unit &Checked,
                         find(Members, &Checked) - Members.begin(), Options,
                         Program.isComplete(), Program.mayCallExternalCode());
   auto Compute = [&](Dependencies &Deps) {
-    UnitResult Result = checkSafely(Program, Checked, Options);
+    std::pair RunsKey("runs", Checked.File);
+    Runs.Earlier = Cache.hint<RunArchive::Runs>(RunsKey);
+    UnitResult Result = checkSafely(Program, Checked, Options, Runs);
+    if (Result.Error.empty() && !Runs.Used.empty())
+      Cache.changeHint<RunArchive::Runs>(
+          RunsKey, [&](RunArchive::Runs &All) { addRuns(Runs.Used, All); });
     Deps.IsReusable = Result.Error.empty();
     return withNumbers(std::move(Result), Members);
   };

@@ -1,5 +1,6 @@
 // The checks on facts that are made up here, with no compiler.
 
+#include "rure/Analysis/RunArchive.h"
 #include "rure/Checks/Checks.h"
 #include "rure/Model/LaunchRules.h"
 
@@ -49,8 +50,9 @@ struct OneLaunch {
     Options.Enabled = {"rure-block-size", "rure-cluster-size", "rure-grid-size",
                        "rure-register-limit", "rure-shared-memory-limit"};
     std::optional<Severity> Worst;
+    RunArchive Runs;
     for (const Draft &Found :
-         checkUnit(WholeProgram({&File}, false), File, Options).Drafts)
+         checkUnit(WholeProgram({&File}, false), File, Options, Runs).Drafts)
       Worst = std::max(Worst, std::optional(Found.Level));
     return Worst;
   }

@@ -7,7 +7,7 @@
 #ifndef RURE_ANALYSIS_KERNELRUNS_H
 #define RURE_ANALYSIS_KERNELRUNS_H
 
-#include "rure/Analysis/BlockCosts.h"
+#include "rure/Analysis/RunArchive.h"
 #include "rure/Analysis/Witness.h"
 
 namespace rure {
@@ -35,6 +35,9 @@ struct KernelRuns {
 
 /// Launches repeat across callers and devices.
 struct RunCache {
+  explicit RunCache(RunArchive &Archive) : Archive(Archive) {}
+
+  RunArchive &Archive;
   std::map<std::tuple<uint64_t, Scenario, Coordinates>, Trace> Traces;
   /// The steps of all instantiations of a kernel.
   std::map<std::pair<Location, Target>, uint64_t> Spent;

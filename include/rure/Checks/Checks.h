@@ -12,6 +12,8 @@
 
 namespace rure {
 
+struct RunArchive;
+
 /// A key of CheckOptions in .clang-tidy.
 struct OptionInfo {
   enum class Type { Number, Flag, Budgets };
@@ -111,7 +113,7 @@ struct UnitResult {
 };
 
 UnitResult checkUnit(const WholeProgram &Program, const Unit &Checked,
-                     const CheckOptions &Options);
+                     const CheckOptions &Options, RunArchive &Archive);
 
 } // namespace rure
 

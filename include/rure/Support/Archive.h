@@ -10,6 +10,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <bit>
 #include <map>
 #include <memory>
 #include <optional>
@@ -35,7 +36,9 @@ public:
       : Packer(OS), Filter(Filter) {}
 
   template <typename T> void write(const T &Value) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>)
+    if constexpr (std::is_floating_point_v<T>)
+      Packer.write(std::bit_cast<uint64_t>(Value));
+    else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>)
       Packer.write(static_cast<uint64_t>(Value));
     else if constexpr (requires { std::get<0>(Value); })
       std::apply([&](const auto &...Part) { (write(Part), ...); }, Value);
@@ -77,7 +80,9 @@ public:
       : Unpacker(Bytes), Filter(Filter) {}
 
   template <typename T> void read(T &Value) {
-    if constexpr (std::is_scalar_v<T>) {
+    if constexpr (std::is_floating_point_v<T>) {
+      Value = std::bit_cast<T>(number());
+    } else if constexpr (std::is_scalar_v<T>) {
       Value = static_cast<T>(number());
     } else if constexpr (requires { std::get<0>(Value); }) {
       std::apply([&](auto &...Part) { (read(Part), ...); }, Value);

@@ -15,17 +15,16 @@ namespace {
 
 /// With the variables that change what the command means.
 json::Array withEnvironment(ArrayRef<std::string> Command) {
-  json::Array Words{"env"};
+  std::vector<std::string> Words = {"env"};
   for (StringRef Name :
        {"PATH", "CPATH", "CPLUS_INCLUDE_PATH", "NVCC_PREPEND_FLAGS",
         "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "PTXAS_FLAGS"})
     if (std::optional<std::string> Value = sys::Process::GetEnv(Name))
       Words.push_back((Name + "=" + *Value).str());
     else
-      Words.insert(Words.begin() + 1, {"-u", Name});
-  for (const std::string &Word : Command)
-    Words.push_back(Word);
-  return Words;
+      Words.insert(Words.begin() + 1, {"-u", Name.str()});
+  append_range(Words, Command);
+  return json::Array(Words);
 }
 
 Error addEntries(const std::string &Path, json::Array Added) {

@@ -52,11 +52,12 @@ void takeCollectives(KernelCode &Code, ArrayRef<Collective> All) {
 }
 
 uint64_t digestOf(KernelCode &Code) {
-  // The paths would tie the facts to one checkout.
-  std::vector<std::string> Files = std::move(Code.Files);
-  Code.Files.clear();
+  // No run reads these, and an edit above the kernel moves its lines.
+  std::vector<std::string> Files = std::exchange(Code.Files, {});
+  std::vector<SourceSite> Sites = std::exchange(Code.Sites, {});
   uint64_t Digest = xxh3_64bits(serialize(Code));
   Code.Files = std::move(Files);
+  Code.Sites = std::move(Sites);
   return Digest;
 }
 
