@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <unistd.h>
 
@@ -131,6 +132,11 @@ Expected<std::unique_ptr<Child>> Child::start(ArrayRef<std::string> Command) {
 Child::Child(sys::procid_t Id, int ToChild, int FromChild)
     : Input(ToChild), Output(fdopen(FromChild, "r")) {
   Process.Pid = Process.Process = Id;
+}
+
+bool Child::hasEnded() const {
+  pollfd Pipe{fileno(Output), POLLIN, 0};
+  return poll(&Pipe, 1, /*timeout=*/0) > 0;
 }
 
 Expected<int> Child::finish() {

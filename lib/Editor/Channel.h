@@ -57,6 +57,9 @@ public:
   start(llvm::ArrayRef<std::string> Command);
   Child(llvm::sys::procid_t Id, int ToChild, int FromChild);
 
+  /// For a child that has been asked nothing, and so has written nothing.
+  bool hasEnded() const;
+
   /// Closes both pipes and waits. Gives its exit status, or how it died.
   llvm::Expected<int> finish();
 

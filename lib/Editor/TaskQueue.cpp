@@ -84,6 +84,8 @@ void TaskQueue::serve() {
 Expected<Reply> TaskQueue::run(const Task &Next,
                                std::unique_lock<std::mutex> &Guard) {
   Guard.unlock();
+  if (Spare && Spare->hasEnded())
+    consumeError(std::exchange(Spare, nullptr)->finish().takeError());
   Expected<std::unique_ptr<Child>> Started =
       Spare ? std::move(Spare) : Child::start(WorkerCommand);
   if (Started)

@@ -135,7 +135,10 @@ def stale_work_delays_nothing_and_is_dropped(editor: Client) -> None:
 
 def a_crash_leaves_clangd_working(editor: Client) -> None:
     stall_an_analysis(editor, source)
-    os.kill(processes("--worker")[0], signal.SIGTERM)
+    # Those that wait for a task too, which must then be replaced.
+    for worker in processes("--worker"):
+        with suppress(ProcessLookupError):
+            os.kill(worker, signal.SIGTERM)
     assert not editor.analysed(source)
     assert "int Count" in hover(editor, "fill(float")
     wait_until(lambda: not clangd_errors(editor, source) and ours(editor.published(source)[-1]))
