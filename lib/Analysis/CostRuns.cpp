@@ -70,7 +70,7 @@ std::optional<CostRun> runForCosts(LaunchOnArch &Launch, Sample::Kind What) {
   const auto Wanted = find_if(All, [&](const Sample &Each) {
     return Each.What == What || Each.What == Sample::Kind::Constants;
   });
-  if (Wanted == All.end() && !All.empty())
+  if (Launch.LacksSamples || (Wanted == All.end() && !All.empty()))
     return std::nullopt;
   return runForCosts(Launch, All.empty() ? Sample() : *Wanted);
 }

@@ -64,7 +64,7 @@ struct Spread {
 class SampleSearch {
 public:
   SampleSearch(LaunchOnArch &Launch, BlockRunner &Runner)
-      : Launch(Launch), Runner(Runner), Picker(Launch.sampler()) {}
+      : Launch(Launch), Runner(Runner) {}
 
   void addFaults(std::vector<LaunchFault> &Known) {
     std::vector<SampleRun> Runs;
@@ -126,7 +126,8 @@ private:
            Multiple *= 2)
         Wanted.push_back(alignTo(Next, Multiple));
       Wanted.erase(unique(Wanted), Wanted.end());
-      std::optional<Sample> Other = Picker.varied(Values, Index, Wanted);
+      std::optional<Sample> Other =
+          Launch.sampler().varied(Values, Index, Wanted);
       if (Other ? tryInstead(*Other, Values, Found) : !Matters) {
         if (!Matters)
           break;
@@ -165,7 +166,6 @@ private:
 
   LaunchOnArch &Launch;
   BlockRunner &Runner;
-  Sampler &Picker;
 };
 
 } // namespace

@@ -80,7 +80,16 @@ Sampler &LaunchOnArch::sampler() {
 }
 
 const std::vector<Sample> &LaunchOnArch::samples() {
-  return Samples ? *Samples : Samples.emplace(sampler().samples());
+  // A dispatch may expand to hundreds of launches that differ only in types.
+  constexpr unsigned MostSampled = 32;
+  if (Samples)
+    return *Samples;
+  LacksSamples = Runs.Sampled[{Site.Where, Device}] == MostSampled;
+  if (LacksSamples)
+    return Samples.emplace();
+  Samples = sampler().samples();
+  Runs.Sampled[{Site.Where, Device}] += sampler().hasInputs();
+  return *Samples;
 }
 
 const KernelRuns &LaunchOnArch::runs() {

@@ -34,7 +34,17 @@ std::vector<Term> PathCondition::firstConditions() {
 
 Term PathCondition::withStableInputs(const Term &T) {
   const Assignment &Repeated = Values.repeatedReads();
-  return Repeated.empty() ? T : substitute(T, Repeated);
+  if (Repeated.empty())
+    return T;
+  // An entry may have thousands of reads, and a term has few of them.
+  const std::vector<unsigned> &Own = Terms.unknownsIn(T);
+  Assignment Needed;
+  for (const auto &[Later, First] : Repeated)
+    if (llvm::any_of(Terms.unknownsIn(Later), [&](unsigned Index) {
+          return llvm::binary_search(Own, Index);
+        }))
+      Needed.emplace_back(Later, First);
+  return Needed.empty() ? T.simplified() : substitute(T, Needed);
 }
 
 Answer PathCondition::findCase(const Term &Condition, Assignment &Case) {

@@ -51,10 +51,14 @@ std::optional<Remedy> proposeBounds(const KernelOnArch &Kernel,
                                     unsigned Threads,
                                     std::optional<unsigned> MinBlocks,
                                     llvm::StringRef Effect) {
-  // nvcc refuses launch bounds beside either of these.
+  // nvcc refuses launch bounds beside either of these, which any one file or
+  // architecture may add.
+  for (KernelRef View : Kernel.Program.kernelsAt(Kernel.Source->Where))
+    for (const Build &Built : View.In->Builds)
+      if (const CompiledKernel *Each = Built.Measured.find(View->Symbol);
+          Each && (Each->Attributes.MaxRegisters || Each->Attributes.BlockDims))
+        return std::nullopt;
   const Bounds &Attributes = Kernel.Compiled->Attributes;
-  if (Attributes.MaxRegisters || Attributes.BlockDims)
-    return std::nullopt;
   std::string Arguments = std::to_string(Threads);
   if (MinBlocks)
     Arguments += ", " + std::to_string(*MinBlocks);

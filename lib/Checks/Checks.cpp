@@ -197,7 +197,7 @@ private:
 
   void recordRuns(LaunchOnArch &Launch) {
     const KernelRuns *Runs = Launch.runsIfMade();
-    if (Launch.CostsRanOut ||
+    if (Launch.CostsRanOut || Launch.LacksSamples ||
         (Runs ? Runs->RanOut
               : Launch.body() && !Launch.code() && needsKernelBodies(Options)))
       GaveUpOn.InKernel.insert(Launch.Site.Where);

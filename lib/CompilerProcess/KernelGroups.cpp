@@ -4,7 +4,9 @@
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -17,6 +19,19 @@ namespace {
 
 bool isIn(const GlobalValue &Each, NVPTXAS::AddressSpace Space) {
   return isa<GlobalVariable>(Each) && Each.getAddressSpace() == Space;
+}
+
+/// Inline PTX can name a variable or a function by its symbol.
+std::vector<Constant *> namedIn(StringRef Ptx, Module &Code) {
+  auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
+  std::vector<Constant *> Found;
+  while (!(Ptx = Ptx.drop_until(IsInName)).empty()) {
+    StringRef Word = Ptx.take_while(IsInName);
+    if (GlobalValue *Named = Code.getNamedValue(Word))
+      Found.push_back(Named);
+    Ptx = Ptx.drop_front(Word.size());
+  }
+  return Found;
 }
 
 /// The inliner takes such a function at every call, even a cold one.
@@ -99,6 +114,8 @@ Globals reachedFrom(GlobalValue &Root) {
       if (auto *Named = dyn_cast_or_null<Constant>(Operand);
           Named && !isa<ConstantData>(Named))
         Seen.insert(Named);
+      else if (const auto *Ptx = dyn_cast_or_null<InlineAsm>(Operand))
+        Seen.insert_range(namedIn(Ptx->getAsmString(), *Root.getParent()));
   };
   Globals Found;
   for (size_t I = 0; I != Seen.size(); ++I) {

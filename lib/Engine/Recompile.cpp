@@ -52,6 +52,18 @@ Recompiler::device(const Input &File, Target Virtual,
   return std::move(Code->Builds);
 }
 
+bool Recompiler::hostCompiles(const Input &File,
+                              const std::set<Edit> &Edits) const {
+  std::optional<EditedCopies> Copies = writeCopies(Edits, Originals);
+  std::optional<HostFacts> Host =
+      Copies ? expectedToOptional(
+                   SourceQueries(*File.From, Options.Clang, Copies->Overlays)
+                       .run(HostFactsQuery{File.From->Followed,
+                                           File.Config.Model}))
+             : std::nullopt;
+  return Host && Host->Error.empty() == File.Facts.Host.Error.empty();
+}
+
 unsigned Recompiler::Analysis::count(StringRef Check) const {
   unsigned Sum = 0;
   for (const auto &[Key, Count] : Counts)

@@ -19,6 +19,9 @@ struct Recompiler {
   std::optional<std::vector<Build>> device(const Input &File, Target Virtual,
                                            const std::set<Edit> &Edits) const;
 
+  /// Whether the host side has no error that it did not have before.
+  bool hostCompiles(const Input &File, const std::set<Edit> &Edits) const;
+
   struct Question {
     std::vector<llvm::StringRef> Checks;
     std::vector<Invariant> Observes;

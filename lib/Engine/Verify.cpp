@@ -1,6 +1,7 @@
 #include "Verify.h"
 
 #include "Recompile.h"
+#include "rure/Preamble/IncludeGraph.h"
 
 using namespace llvm;
 
@@ -215,6 +216,14 @@ public:
     });
   }
 
+  std::vector<Evidence> tryOnIncluder(const Input &File,
+                                      const Batch &All) const {
+    return tryTogether(All, [&](auto, auto &Edits) -> Attempt {
+      return Again.hostCompiles(File, Edits) ? Attempt(std::in_place)
+                                             : std::nullopt;
+    });
+  }
+
 private:
   /// Each file numbers its own launch sites.
   static Invariant invariantIn(const Input &File, const Candidate &Tried) {
@@ -270,6 +279,25 @@ private:
   const Recompiler &Again;
   const WholeProgram &Program;
 };
+
+/// The edits to host code that \p File includes, and has no finding about.
+/// There a name may mean another kernel, or a constant may have another use.
+std::vector<Candidate *> includedBy(const Input &File,
+                                    std::map<RemedyKey, Candidate> &Candidates,
+                                    IncludeGraph &Graph) {
+  std::vector<Candidate *> Found;
+  for (Candidate &Each : make_second_range(Candidates))
+    if (is_contained({Remedy::Kind::OptIn, Remedy::Kind::Resize},
+                     Each.remedy().Change) &&
+        File.From && !is_contained(make_first_range(Each.Drafts), &File) &&
+        any_of(Each.remedy().Edits, [&](const Edit &Change) {
+          return Change.File != Each.Drafts.front().first->Facts.File &&
+                 Graph.reaches(File.From->Job.File, Change.File,
+                               searchPathOf(File.From->Job).usersOnly());
+        }))
+      Found.push_back(&Each);
+  return Found;
+}
 
 } // namespace
 
@@ -328,6 +356,12 @@ VerifiedFixes FixVerifier::verify(InputGroup Group, Scheduler &Pool) {
       Results.push_back(
           Pool.async([&, Members] { return Trials.tryOnHost(File, Members); }));
   }
+  IncludeGraph Graph(*vfs::getRealFileSystem());
+  for (const Input &File : Run.All)
+    for (const Batch &Members :
+         makeBatches(includedBy(File, Candidates, Graph)))
+      Results.push_back(Pool.async(
+          [&, Members] { return Trials.tryOnIncluder(File, Members); }));
   Pool.wait();
 
   for (const auto &Result : Results)

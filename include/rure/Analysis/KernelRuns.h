@@ -44,6 +44,8 @@ struct RunCache {
   /// The same for the runs that are made for their costs.
   std::map<std::tuple<uint64_t, Scenario, Coordinates>, BlockCosts> Costs;
   std::map<std::pair<Location, Target>, uint64_t> SpentOnCosts;
+  /// How many instantiations and callers of a launch site have had samples.
+  std::map<std::pair<Location, Target>, unsigned> Sampled;
   /// The runs that each count of steps includes.
   std::set<std::pair<const uint64_t *, const void *>> Charged;
 };

@@ -42,6 +42,8 @@ struct LaunchOnArch : Setup {
   std::optional<Certainty> Refused;
   /// A run for its costs was cut short, or left out, for its steps.
   bool CostsRanOut = false;
+  /// Its site has had its share of samples, so it got none.
+  bool LacksSamples = false;
 
   Term number(uint64_t Value) const { return Terms.number(Value); }
   /// "'saxpy'", or "the kernel".

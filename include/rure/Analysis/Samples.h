@@ -35,6 +35,7 @@ class Sampler {
 public:
   explicit Sampler(LaunchOnArch &Launch);
 
+  bool hasInputs() const { return !Used.empty(); }
   /// None if nothing of the launch would be known better.
   std::vector<Sample> samples();
   /// \p Base with its input \p Index at the first of \p Wanted that is allowed.

@@ -74,13 +74,15 @@ public:
              });
     };
     bool IsVendors = IsIn(VendorDirectories);
-    bool IsDriverApi = IsVendors && Entry->getName().ends_with("/cuda.h");
-    if (!IsVendors || std::exchange(WasInDriverApi, false))
+    bool IsClangsOnly =
+        IsVendors && (Entry->getName().ends_with("/cuda.h") ||
+                      Entry->getName().contains("/__clang_cuda_"));
+    if (!IsVendors || std::exchange(HidesCommandLine, false))
       restoreHidden(Loc);
     if (IsVendors)
       for (const Token &Name : namesIn(Macros, HiddenMacros))
         hide(Name.getIdentifierInfo(), Loc);
-    if (IsDriverApi)
+    if (IsClangsOnly)
       hideCommandLine(Loc);
 
     bool IsUsers = Entry && !IsVendors &&
@@ -117,10 +119,11 @@ private:
     }
   }
 
-  /// clang includes cuda.h where nvcc does not, and -DN=128 would break its
-  /// parameters named N. Its own options start with "_" or "CU".
+  /// clang includes cuda.h and its own headers where nvcc does not, and -DN=128
+  /// would break their parameters named N. Their own options start with "_" or
+  /// "CU".
   void hideCommandLine(SourceLocation Loc) {
-    WasInDriverApi = true;
+    HidesCommandLine = true;
     for (const auto &[Definition, IsUndef] :
          Macros.getPreprocessorOpts().Macros)
       if (StringRef Name = StringRef(Definition).split('=').first;
@@ -137,7 +140,7 @@ private:
   Preprocessor &Macros;
   std::vector<std::string> VendorDirectories, StandardDirectories;
   std::vector<std::pair<IdentifierInfo *, MacroInfo *>> Hidden;
-  bool WasInDriverApi = false;
+  bool HidesCommandLine = false;
 };
 
 } // namespace

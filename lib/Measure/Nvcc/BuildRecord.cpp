@@ -6,7 +6,6 @@
 #include "rure/Program/Serialize.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -30,21 +29,28 @@ auto keyOf(const CompileJob &Job, const Toolkit &Kit) {
                     Targets, Kit.Root, Kit.Release);
 }
 
-/// The files that the line markers of a preprocessed text name.
-void addMarkedFiles(StringRef Text, const CompileJob &Job,
-                    std::set<std::string> &Files) {
-  StringSet<> Spelled;
-  for (StringRef Line : split(Text, '\n'))
-    if (Line.consume_front("# "))
-      Spelled.insert(Line.split('"').second.rsplit('"').first);
-  for (StringRef Name : Spelled.keys()) {
-    if (Name.empty() || Name.starts_with('<') || Name.ends_with('/'))
+/// For each file, the directories of the files that include it.
+using Includers = std::map<std::string, std::set<std::string>>;
+
+/// Reads the line markers, such as: # 1 "a.h" 1
+void addMarkedFiles(StringRef Text, const CompileJob &Job, Includers &Files) {
+  StringRef Last;
+  std::string Current;
+  for (StringRef Line : split(Text, '\n')) {
+    if (!Line.consume_front("# "))
+      continue;
+    auto [Name, Flags] = Line.split('"').second.rsplit('"');
+    if (Name.empty() || Name.starts_with('<') || Name.ends_with('/') ||
+        std::exchange(Last, Name) == Name)
       continue;
     SmallString<256> Path;
     for (size_t I = 0; I != Name.size(); ++I)
       Path += Name[I == Name.size() - 1 || Name[I] != '\\' ? I : ++I];
     sys::path::make_absolute(Job.Directory, Path);
-    Files.emplace(Path);
+    std::set<std::string> &From = Files[std::string(Path)];
+    if (Flags.starts_with(" 1") && !Current.empty())
+      From.emplace(sys::path::parent_path(Current));
+    Current = Path.str();
   }
 }
 
@@ -52,14 +58,13 @@ void addMarkedFiles(StringRef Text, const CompileJob &Job,
 /// first part that is missing is looked at, which most headers share.
 void addRivals(StringRef Header, ArrayRef<std::string> Search, FileStates &Disk,
                ReadLog &Log) {
-  std::vector<StringRef> Names = {sys::path::filename(Header)};
+  std::set<StringRef> Names;
   for (StringRef Directory : Search)
     if (StringRef Name = Header;
         Name.consume_front(Directory) && Name.consume_front("/"))
-      Names.push_back(Name);
-  // No include names a header of a subdirectory by its last part alone.
-  if (Names.size() > 1)
-    Names.erase(Names.begin());
+      Names.insert(Name);
+  if (Names.empty())
+    Names.insert(sys::path::filename(Header));
   for (StringRef Name : Names)
     for (std::string Path : Search)
       for (StringRef Part : split(Name, '/')) {
@@ -73,23 +78,23 @@ void addRivals(StringRef Header, ArrayRef<std::string> Search, FileStates &Disk,
 
 std::optional<Reads> readsOf(const NvccFiles &Files, const CompileJob &Job,
                              FileStates &Disk) {
-  std::set<std::string> Marked;
+  Includers Marked;
   for (const auto &Text : Files.Preprocessed)
     addMarkedFiles(Text->getBuffer(), Job, Marked);
-  if (none_of(Marked, [&](const std::string &Path) {
+  if (none_of(make_first_range(Marked), [&](const std::string &Path) {
         return sys::fs::equivalent(Path, Job.File);
       }))
     return std::nullopt;
   SearchPath Given = searchPathOf(Job);
-  std::vector<std::string> Search = {sys::path::parent_path(Job.File).str()};
-  append_range(Search,
-               concat<std::string>(Given.Quoted, Given.Angled, Given.System));
   ReadLog Log(vfs::getRealFileSystem());
-  for (const std::string &Path : Marked) {
+  for (const auto &[Path, From] : Marked) {
     FileState Seen = Disk.look(Path, /*AtContents=*/true);
     if (Seen.Contents && !Disk.predates(Path))
       return std::nullopt;
     Log.add(std::move(Seen));
+    std::vector<std::string> Search(From.begin(), From.end());
+    append_range(Search,
+                 concat<std::string>(Given.Quoted, Given.Angled, Given.System));
     addRivals(Path, Search, Disk, Log);
   }
   return Log.reads();
