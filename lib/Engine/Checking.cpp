@@ -5,6 +5,8 @@
 
 #include "llvm/Support/CrashRecoveryContext.h"
 
+#include <malloc.h>
+
 using namespace llvm;
 
 namespace rure {
@@ -99,6 +101,9 @@ UnitResult checkSafely(const WholeProgram &Program, const Unit &Checked,
           [&] { Result = checkUnit(Program, Checked, Options, Runs); },
           StackBytes))
     Result.Error = "the checks crashed";
+  // Or what Z3 freed stays with this thread's heap, while the next one grows.
+  else
+    malloc_trim(0);
   return Result;
 }
 

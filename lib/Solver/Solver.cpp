@@ -32,10 +32,32 @@ struct Shape {
   bool IsCostly = false;
 };
 
+/// The values of a model. A model of Z3's holds an evaluator too, which is far
+/// larger, and every answer is kept.
+class Values {
+public:
+  explicit Values(const z3::model &Model) {
+    for (unsigned I = 0; I != Model.num_consts(); ++I) {
+      z3::func_decl Name = Model.get_const_decl(I);
+      Given.emplace_back(Name, Model.get_const_interp(Name));
+    }
+  }
+
+  z3::model model(z3::context &Z3) const {
+    z3::model Made(Z3);
+    for (auto [Name, Value] : Given)
+      Made.add_const_interp(Name, Value);
+    return Made;
+  }
+
+private:
+  std::vector<std::pair<z3::func_decl, z3::expr>> Given;
+};
+
 struct Attempt {
   Term Held;
   Answer Possible = Answer::Unknown;
-  std::optional<z3::model> Case = std::nullopt;
+  std::optional<Values> Case = std::nullopt;
   /// The budget of the last search.
   unsigned TooFewSteps = 0;
 
@@ -47,7 +69,10 @@ struct Attempt {
         Budget < std::max(FewestUsefulSteps, TooFewSteps + TooFewSteps / 2))
       return 0;
     TooFewSteps = Budget;
-    Possible = search(TermContext::unwrap(Held), Case, Budget);
+    std::optional<z3::model> Model;
+    Possible = search(TermContext::unwrap(Held), Model, Budget);
+    if (Model)
+      Case.emplace(*Model);
     return TooFewSteps - Budget;
   }
 };
@@ -142,11 +167,13 @@ struct Solver::State : TermContext {
     for (unsigned Index : Form.Unknowns)
       Own.push_back(unwrap(Unknowns[Index].Self));
     z3::expr Condition = unwrap(Query.Held);
-    if ((Query.Case =
-             trySampleValues(Condition, Own, Own.size() > 1 && Form.IsCostly)))
+    if (std::optional<z3::model> Model =
+            trySampleValues(Condition, Own, Own.size() > 1 && Form.IsCostly)) {
+      Query.Case.emplace(*Model);
       Query.Possible = Answer::Yes;
-    else if (Form.Size <= LongestSearched && isRefutedByRanges(Condition))
+    } else if (Form.Size <= LongestSearched && isRefutedByRanges(Condition)) {
       Query.Possible = Answer::No;
+    }
   }
 
   void answerBySearch(Attempt &Query, unsigned &Budget, uint64_t &Spent) {
@@ -237,10 +264,11 @@ Solution Solver::solve(const Term &Condition, const Term &Watched,
     Attempt &Query = S.attemptAt(Asked);
     S.answerBySearch(Query, Budget, S.CostlySteps[Charged]);
     Found.Possible = Query.Possible;
-    if (Query.Case)
-      Found.Witness =
-          Query.Case->eval(S.unwrap(Shown), /*model_completion=*/true)
-              .get_numeral_uint64();
+    if (z3::expr Value = S.unwrap(Shown); Query.Case) {
+      if (!Value.is_numeral())
+        Value = Query.Case->model(S.Z3).eval(Value, /*model_completion=*/true);
+      Found.Witness = Value.get_numeral_uint64();
+    }
   }
   log(Condition, Found.Possible);
   return Found;
@@ -254,8 +282,8 @@ Answer Solver::findCase(const Term &Condition, Assignment &Case,
     return Found;
   State &S = state();
   Term Simple = Condition.simplified();
-  const z3::model &Model =
-      *S.attemptAt(S.canonical(Simple, number(0)).first).Case;
+  z3::model Model =
+      S.attemptAt(S.canonical(Simple, number(0)).first).Case->model(S.Z3);
   for (auto [Position, Index] : llvm::enumerate(unknownsIn(Simple))) {
     const Term &Self = S.Unknowns[Index].Self;
     Case.emplace_back(
