@@ -10,6 +10,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -87,9 +88,8 @@ Digest digestAlone(GlobalValue &Each) {
 }
 
 /// Leaves what an edit higher up in the file does not change.
-void dropPositions(Module &Code, bool KeepsLocations) {
-  if (!KeepsLocations)
-    StripDebugInfo(Code);
+void dropPositions(Module &Code) {
+  StripDebugInfo(Code);
   unsigned AsmLocation = Code.getMDKindID("srcloc");
   for (Function &Each : Code)
     for (Instruction &Inst : instructions(Each))
@@ -172,11 +172,10 @@ std::vector<KernelGroup> groupKernels(Module &Code) {
 }
 
 std::vector<std::optional<Digest>> digestGroups(const Module &Code,
-                                                ArrayRef<KernelGroup> Groups,
-                                                bool WithLocations) {
+                                                ArrayRef<KernelGroup> Groups) {
   ValueToValueMapTy Copies;
   std::unique_ptr<Module> Copy = CloneModule(Code, Copies);
-  dropPositions(*Copy, WithLocations);
+  dropPositions(*Copy);
   DenseMap<const GlobalValue *, Digest> Known;
   std::vector<std::optional<Digest>> Result;
   for (const KernelGroup &Group : Groups) {
@@ -195,6 +194,35 @@ std::vector<std::optional<Digest>> digestGroups(const Module &Code,
     }
     Own = digestOf(serialize(Parts));
   }
+  return Result;
+}
+
+GroupLines linesOf(const KernelGroup &Group) {
+  MapVector<std::pair<const DIFile *, unsigned>, size_t> Numbers;
+  std::vector<std::pair<size_t, unsigned>> Layout;
+  auto Add = [&](const DIFile *File, unsigned Line, unsigned Column) {
+    Layout.emplace_back(
+        Numbers.try_emplace({File, Line}, Numbers.size()).first->second,
+        Column);
+  };
+  for (const GlobalValue *Each : Group.Reached)
+    if (const auto *Code = dyn_cast<Function>(Each)) {
+      if (const DISubprogram *Scope = Code->getSubprogram())
+        for (unsigned Line : {Scope->getLine(), Scope->getScopeLine()})
+          Add(Scope->getFile(), Line, 0);
+      for (const Instruction &Inst : instructions(*Code))
+        if (const DILocation *At = Inst.getDebugLoc().get())
+          Add(At->getFile(), At->getLine(), At->getColumn());
+        else
+          Add(nullptr, 0, 0);
+    }
+  GroupLines Result;
+  std::vector<StringRef> Paths;
+  for (auto [File, Line] : make_first_range(Numbers)) {
+    Paths.push_back(File ? File->getFilename() : "");
+    Result.Lines.emplace_back(sys::path::filename(Paths.back()), Line);
+  }
+  Result.Layout = digestOf(serialize(std::tie(Layout, Paths)));
   return Result;
 }
 

@@ -3,7 +3,7 @@
 #ifndef RURE_LIB_COMPILERPROCESS_KERNELGROUPS_H
 #define RURE_LIB_COMPILERPROCESS_KERNELGROUPS_H
 
-#include "rure/Cache/Digest.h"
+#include "rure/CompilerProcess/KernelWork.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
@@ -31,11 +31,19 @@ struct KernelGroup {
 /// from one function to another have run by then.
 std::vector<KernelGroup> groupKernels(llvm::Module &Code);
 
-/// For each of \p Groups, a digest of all that it reaches. Nothing for one that
-/// adds to the file's constant memory only while it uses it.
+/// For each of \p Groups, a digest of all that it reaches, without its lines.
+/// Nothing for one that adds to the file's constant memory only while it uses
+/// it.
 std::vector<std::optional<Digest>>
-digestGroups(const llvm::Module &Code, llvm::ArrayRef<KernelGroup> Groups,
-             bool WithLocations);
+digestGroups(const llvm::Module &Code, llvm::ArrayRef<KernelGroup> Groups);
+
+struct GroupLines {
+  /// The distinct ones, in the order of the code.
+  std::vector<SourceLine> Lines;
+  /// Of which instruction has which of them, and at which column.
+  Digest Layout = {};
+};
+GroupLines linesOf(const KernelGroup &Group);
 
 } // namespace rure
 

@@ -60,14 +60,16 @@ void KernelSelector::beforeInlining(Module &Code, bool KeepsLocations) {
 
   std::vector<std::optional<Digest>> Digests(Groups.size());
   if (Asked.UsesKeys)
-    Digests = digestGroups(Code, Groups, KeepsLocations);
+    Digests = digestGroups(Code, Groups);
   for (auto [Group, Shared] : zip_equal(Groups, Digests)) {
     bool IsKnown = Shared.has_value();
+    GroupLines Lines = Shared && KeepsLocations ? linesOf(Group) : GroupLines();
     for (const Function *Each :
          Shared ? ArrayRef(Group.Kernels) : ArrayRef<Function *>()) {
-      Digest Key = digestOf(serialize(
-          std::tuple(*Shared, Each->getName(), DynamicSharedAlignment)));
+      Digest Key = digestOf(serialize(std::tuple(
+          *Shared, Each->getName(), DynamicSharedAlignment, Lines.Layout)));
       Outcomes[Each->getName().str()].Key = Key;
+      Outcomes[Each->getName().str()].Lines = Lines.Lines;
       IsKnown &= Asked.Known.contains(Key);
     }
     if (!IsKnown) {

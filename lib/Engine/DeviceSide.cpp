@@ -195,6 +195,10 @@ void DeviceSide::addSpillLines(Build &Built) {
   erase_if(Query.Recipes,
            [&](const Recipe &Each) { return Each.Device != Built.Device; });
   Query.WithLines = true;
+  Query.Only.emplace();
+  for (const CompiledKernel &Each : Built.Measured.Code.Kernels)
+    if (Each.Uses.spillStores() != 0)
+      Query.Only->push_back(Each.Symbol);
   // The lines only add notes, so a failed compile costs nothing else.
   for (const Build &WithLines : images(Query).Value.Builds)
     for (CompiledKernel &Each : Built.Measured.Code.Kernels)

@@ -6,7 +6,23 @@ using namespace llvm;
 
 namespace rure {
 
-RURE_MEMBERS(KnownKernel, Slots, Compiled, LastUse)
+RURE_MEMBERS(KnownKernel, Slots, Lines, Compiled, LastUse)
+
+/// Moves the spills of \p Kernel with their lines. False if one cannot be told.
+static bool moveSpills(CompiledKernel &Kernel, ArrayRef<SourceLine> Old,
+                       ArrayRef<SourceLine> New) {
+  for (SpillLine &Each : Kernel.SpillLines) {
+    std::set<unsigned> Lines;
+    for (auto [Was, Is] : zip_equal(Old, New))
+      if (Was.second == Each.Line &&
+          Was.first == sys::path::filename(Each.File))
+        Lines.insert(Is.second);
+    if (Lines.size() != 1)
+      return Old == New;
+    Each.Line = *Lines.begin();
+  }
+  return true;
+}
 
 KnownKernels::KnownKernels(Memo &Cache, Digest Compile)
     : Cache(Cache), Compile(Compile) {
@@ -34,14 +50,18 @@ bool KnownKernels::exchange(const KernelOutcomes &Kernels, Images &Made) const {
   for (const auto &[Symbol, Outcome] : Kernels) {
     if (!Outcome.Key)
       continue;
-    KnownKernel Own{Outcome.Slots, {}};
+    KnownKernel Own{Outcome.Slots, Outcome.Lines, {}};
     for (auto [Index, Code] : enumerate(make_second_range(Made))) {
       auto Found = std::ranges::lower_bound(Code.Kernels, Symbol, {},
                                             &CompiledKernel::Symbol);
       if (Found == Code.Kernels.end() || Found->Symbol != Symbol)
         return !PassedOver;
-      if (Outcome.WasKnown)
-        *Found = Known.at(*Outcome.Key).Compiled[Index];
+      if (Outcome.WasKnown) {
+        const KnownKernel &Earlier = Known.at(*Outcome.Key);
+        *Found = Earlier.Compiled[Index];
+        if (!moveSpills(*Found, Earlier.Lines, Outcome.Lines))
+          return false;
+      }
       Own.Compiled.push_back(*Found);
     }
     Current[*Outcome.Key] = std::move(Own);

@@ -13,6 +13,7 @@ using Images = std::map<Target, Image>;
 
 struct KnownKernel {
   std::vector<StackSlot> Slots;
+  std::vector<SourceLine> Lines;
   /// One for each image that the compile makes.
   std::vector<CompiledKernel> Compiled;
   /// The number of the last compile that had it.
@@ -28,7 +29,7 @@ public:
 
   /// Puts the known usage in place of that of the kernels that were passed
   /// over, and keeps that of the rest. False if the file has to be compiled
-  /// whole, since ptxas did not take it as it is.
+  /// whole, as when ptxas did not take it as it is.
   bool exchange(const KernelOutcomes &Kernels, Images &Made) const;
 
 private:

@@ -109,8 +109,11 @@ public:
     if (Asked.Compiler != CompilerKind::Clang || Asked.KeepsCubins ||
         Job.Relocatable)
       return compile(Asked, {});
-    KnownKernels Earlier = knownKernels(Asked);
-    return compile(Asked, Earlier.choice(), &Earlier);
+    KnownKernels Earlier =
+        knownKernels(std::tie(Asked.Recipes, Asked.WithLines));
+    KernelChoice Choice = Earlier.choice();
+    Choice.Only = Asked.Only;
+    return compile(Asked, Choice, &Earlier);
   }
 
   Expected<InputsQuery::Result> compute(const InputsQuery &Asked) {

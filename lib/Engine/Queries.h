@@ -45,6 +45,8 @@ struct ImagesQuery {
   bool WithLines = false;
   /// Without it, the kernels have only their launch attributes.
   bool Assembles = true;
+  /// The images may be wrong about the kernels that are not among these.
+  std::optional<std::vector<std::string>> Only = std::nullopt;
 };
 
 /// The query for the images that \p From's own compiler makes as \p Virtual.
@@ -72,7 +74,8 @@ struct InputsQuery {
 
 RURE_MEMBERS(Recipe, Device, Arch, Virtual, CompiledByDriver)
 RURE_MEMBERS(HostFactsQuery, Followed, Model)
-RURE_MEMBERS(ImagesQuery, Compiler, Recipes, KeepsCubins, WithLines, Assembles)
+RURE_MEMBERS(ImagesQuery, Compiler, Recipes, KeepsCubins, WithLines, Assembles,
+             Only)
 RURE_MEMBERS(BodiesQuery, Virtual, WithStack)
 RURE_MEMBERS(InputsQuery, Compiler, Virtuals)
 

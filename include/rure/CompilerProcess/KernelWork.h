@@ -18,12 +18,18 @@ struct KernelChoice {
   std::optional<std::vector<std::string>> Only;
 };
 
+/// The name of a file, without its directory, and a line.
+using SourceLine = std::pair<std::string, unsigned>;
+
 struct KernelOutcome {
   /// Equal where a compile of the whole file gives the kernel the same code.
   /// Nothing where its code or its usage may depend on the other kernels.
   std::optional<Digest> Key;
   std::vector<StackSlot> Slots;
   bool WasKnown = false;
+  /// Where the PTX has lines, those of the kernel. Two compiles with one key
+  /// list them in the same order, wherever an edit has moved them.
+  std::vector<SourceLine> Lines;
 };
 
 /// By symbol.
@@ -31,7 +37,7 @@ using KernelOutcomes = std::map<std::string, KernelOutcome>;
 
 RURE_MEMBERS(StackSlot, Name, Bytes)
 RURE_MEMBERS(KernelChoice, UsesKeys, Known, Only)
-RURE_MEMBERS(KernelOutcome, Key, Slots, WasKnown)
+RURE_MEMBERS(KernelOutcome, Key, Slots, WasKnown, Lines)
 
 } // namespace rure
 

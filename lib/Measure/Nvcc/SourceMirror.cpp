@@ -72,10 +72,15 @@ Expected<SourceMirror> SourceMirror::create(const ScratchDir &Scratch,
       const std::string &Entry = It->path();
       if (Directories.contains(Entry))
         continue;
+      // nvcc would follow a link, and so depend on a file that does not last.
+      if (auto Found = Replacements.find(Entry); Found != Replacements.end()) {
+        if (std::error_code EC =
+                fs::copy_file(Found->second, Mirror.path(Entry)))
+          return createFileError(Mirror.path(Entry), EC);
+        continue;
+      }
       std::string To = Entry;
-      if (auto Found = Replacements.find(Entry); Found != Replacements.end())
-        To = Found->second;
-      else if (fs::is_symlink_file(Entry))
+      if (fs::is_symlink_file(Entry))
         if (std::optional<std::string> Real = existingRealPath(Entry))
           To = Mirror.path(*Real);
       if (std::error_code EC = fs::create_link(To, Mirror.path(Entry)))
