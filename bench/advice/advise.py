@@ -83,7 +83,7 @@ def threads_in(finding: Json, plan: Json, kernel: str) -> int:
         if found := re.search(r"with (\d+(?: by \d+)*) threads?\b", each["message"]):
             return math.prod(map(int, found[1].split(" by ")))
     return next(
-        launch["blockSize"]
+        int(launch["blockSize"])
         for each in plan["archs"][0]["kernels"]
         for launch in each["launches"]
         if each["identifier"] == kernel and launch["place"]["line"] == finding["line"]

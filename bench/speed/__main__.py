@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,8 +19,8 @@ from timing import Cost, run, run_all
 class Peer:
     """`nvcc -c`, and a loop of `nvcc -cubin -Xptxas -v` over the architectures."""
 
-    objects: Cost = Cost()
-    cubins: Cost = Cost()
+    objects: Cost = field(default_factory=Cost)
+    cubins: Cost = field(default_factory=Cost)
 
     def __add__(self, other: "Peer") -> "Peer":
         return Peer(self.objects + other.objects, self.cubins + other.cubins)

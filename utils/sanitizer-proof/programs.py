@@ -46,7 +46,7 @@ def verdict_of(source: Path, flag: str) -> str:
     """The first tool that objects, or 'clean'. Empty if that is not known."""
     with tempfile.TemporaryDirectory() as scratch:
         program = Path(scratch) / "program"
-        build = ["nvcc", "-arch=native", "-w", flag, "-o", program, source]
+        build = ["nvcc", "-arch=native", "-w", flag, "-o", str(program), str(source)]
         if subprocess.run(build, capture_output=True, check=False).returncode:
             return ""
         uses_blocks = re.search("__shared__|__syncthreads", source.read_text())
