@@ -207,8 +207,9 @@ std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
   if (Launches.empty())
     return InLargeGrid;
   for (LaunchRef Found : Launches) {
-    if (Found.Within->Kind == Entry::Role::Shared)
-      continue;
+    // An exported function that takes a 64-bit size promises to handle it,
+    // whatever the callers in sight pass.
+    bool HasCallers = Found.Within->Kind == Entry::Role::Shared;
     EntryOnArch Values(Kernel, *Found.In, *Found.Within);
     LaunchOnArch Launch(Values, *Found.What);
     const Quantity &Blocks = Launch.Grid[Product.Axis];
@@ -216,13 +217,14 @@ std::optional<std::string> whenItWraps(const KernelOnArch &Kernel,
                                  : Launch.Block[Product.Axis].Value;
     Term Wraps = sle(Blocks.Value, MaxGridDims[Product.Axis]) &&
                  sle(Factor, MostThreads) && sgt(Blocks.Value * Factor, Limit);
-    if (Launch.Here.canHappen(Wraps && Blocks.FromConstants))
+    if (!HasCallers && Launch.Here.canHappen(Wraps && Blocks.FromConstants))
       return InLargeGrid;
     if (auto From =
             leastWrapping(Launch, Wraps, Launch.inputs().in(Blocks.Value));
         From && fitsGpu(Launch, *From, Out, 0, TypicalSide))
       return InLargeGrid + ", " + From->text();
-    if ((isCallersChoice(Launch, Product.Axis) ||
+    if (!HasCallers &&
+        (isCallersChoice(Launch, Product.Axis) ||
          (!Launch.inputs().determine(Blocks.Value) &&
           coversWideSize(Launch, Product.Axis))) &&
         Launch.Here.canHappen(Launch.Here.ordinaryInputs(Wraps) && Wraps))
