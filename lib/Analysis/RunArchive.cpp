@@ -39,13 +39,15 @@ static T recall(RunArchive &Kept, const auto &Question,
                 function_ref<T()> Compute) {
   XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(serialize(Question)));
   std::array Key{Hash.high64, Hash.low64};
-  std::optional<T> Value;
   if (auto Known = Kept.Earlier.find(Key); Known != Kept.Earlier.end())
-    Value = expectedToOptional(deserialize<T>(Known->second));
-  if (!Value)
-    Value = Compute();
-  Kept.Used[Key] = serialize(*Value);
-  return std::move(*Value);
+    if (std::optional<T> Value =
+            expectedToOptional(deserialize<T>(Known->second))) {
+      Kept.Used[Key] = Known->second;
+      return std::move(*Value);
+    }
+  T Value = Compute();
+  Kept.Used[Key] = serialize(Value);
+  return Value;
 }
 
 Trace RunArchive::trace(const KernelBody &Body, const Scenario &Launch,

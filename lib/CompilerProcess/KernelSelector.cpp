@@ -62,15 +62,18 @@ void KernelSelector::beforeInlining(Module &Code, bool KeepsLocations) {
   if (Asked.UsesKeys)
     Digests = digestGroups(Code, Groups);
   for (auto [Group, Shared] : zip_equal(Groups, Digests)) {
-    bool IsKnown = Shared.has_value();
-    GroupLines Lines = Shared && KeepsLocations ? linesOf(Group) : GroupLines();
-    for (const Function *Each :
-         Shared ? ArrayRef(Group.Kernels) : ArrayRef<Function *>()) {
-      Digest Key = digestOf(serialize(std::tuple(
+    if (!Shared) {
+      Needed.insert_range(Group.Reached);
+      continue;
+    }
+    bool IsKnown = true;
+    GroupLines Lines = KeepsLocations ? linesOf(Group) : GroupLines();
+    for (const Function *Each : Group.Kernels) {
+      KernelOutcome &Own = Outcomes[Each->getName().str()];
+      Own.Key = digestOf(serialize(std::tuple(
           *Shared, Each->getName(), DynamicSharedAlignment, Lines.Layout)));
-      Outcomes[Each->getName().str()].Key = Key;
-      Outcomes[Each->getName().str()].Lines = Lines.Lines;
-      IsKnown &= Asked.Known.contains(Key);
+      Own.Lines = Lines.Lines;
+      IsKnown &= Asked.Known.contains(*Own.Key);
     }
     if (!IsKnown) {
       Needed.insert_range(Group.Reached);

@@ -43,14 +43,12 @@ auto DeviceSide::images(const ImagesQuery &Query)
   Answer<DeviceCode> &Known = Images[serialize(Query)];
   Guard.unlock();
   return Known.get([&] {
-    return record() && !Query.WithLines ? Queries.run(Query, *record())
-                                        : Queries.run(Query);
+    return record() ? Queries.run(Query, *record()) : Queries.run(Query);
   });
 }
 
 const BuildRecord *DeviceSide::record() {
-  if (!From.Records || From.Compiler != CompilerKind::Nvcc ||
-      !Options.WantsUsage || !From.Unsaved.empty())
+  if (!From.Records)
     return nullptr;
   const std::optional<BuildRecord> &Found =
       Record.get([&] { return From.Records->find(From.Job, From.Kit); }).Value;
@@ -89,19 +87,18 @@ DeviceSide::Part DeviceSide::build(Target Virtual) {
   Part Made;
   if (!hasDeviceCode(Host))
     return Made;
-  if (record())
-    Made.IsFromObject = false;
-  else if (File.Needs.Compile)
-    Made.Remarks.emplace_back("it was compiled, since a finding needs "
-                              "resource usage that its object lacks");
-  else if (Options.UseObjects && !object().Failure.empty())
-    Made.Remarks.push_back("it was compiled, since " + object().Failure);
-  else if (Options.UseObjects)
-    Made.IsFromObject = true;
-  else if (From.Records && From.Compiler == CompilerKind::Nvcc &&
-           From.Unsaved.empty() && Options.WantsUsage)
-    Made.Remarks.emplace_back("it was compiled, since the build recorded no "
-                              "compile of it as it is now");
+  if (!record()) {
+    if (File.Needs.Compile)
+      Made.Remarks.emplace_back("it was compiled, since a finding needs "
+                                "resource usage that its object lacks");
+    else if (Options.UseObjects && !object().Failure.empty())
+      Made.Remarks.push_back("it was compiled, since " + object().Failure);
+    else if (Options.UseObjects)
+      Made.IsFromObject = true;
+    else if (From.Records)
+      Made.Remarks.emplace_back("it was compiled, since the build recorded no "
+                                "compile of it as it is now");
+  }
 
   if (Made.IsFromObject) {
     copy_if(object().Value, std::back_inserter(Made.Builds),

@@ -104,7 +104,8 @@ Error prepareSources(Inputs &Run, const RunOptions &Options) {
   Run.Cache = IsCached
                   ? std::make_unique<Memo>(Options.Cache, buildIdOf(Options))
                   : std::make_unique<Memo>(CacheOptions{""}, Digest());
-  if (!Options.Database.empty() &&
+  // A record is of the saved files, and serves only for resource usage.
+  if (Options.WantsUsage && Run.Unsaved.empty() && !Options.Database.empty() &&
       sys::fs::exists(recordedDatabaseOf(Options.Database)))
     Run.Records =
         std::make_unique<BuildRecords>(recordDirectoryOf(Options.Database));
@@ -113,7 +114,8 @@ Error prepareSources(Inputs &Run, const RunOptions &Options) {
     StringRef Text =
         Texts.emplace_back(readSource(File->Facts.File, Options).value_or(""));
     File->From->Cache = Run.Cache.get();
-    File->From->Records = Run.Records.get();
+    if (File->From->Compiler == CompilerKind::Nvcc)
+      File->From->Records = Run.Records.get();
     File->From->Clock = Options.Clock.get();
     File->From->Unsaved = Run.Unsaved;
     File->Weight = weightOf(Text);

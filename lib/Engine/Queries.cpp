@@ -146,8 +146,10 @@ private:
   }
 
   KnownKernels knownKernels(const auto &Asked) const {
-    return {Of.Cache, digestOf(serialize(
-                          std::tuple(Of.CommandKey, Asked, ptxasInputs())))};
+    Reads Inputs = filesNamedBy(Job.PtxasFlags, Job, Of.Cache.files());
+    addPtxas(Inputs);
+    return {Of.Cache,
+            digestOf(serialize(std::tie(Of.CommandKey, Asked, Inputs)))};
   }
 
   Expected<DeviceCode> compile(const ImagesQuery &Asked,
@@ -286,12 +288,10 @@ private:
     return Result;
   }
 
-  Reads ptxasInputs() const {
-    Reads Inputs = filesNamedBy(Job.PtxasFlags, Job, Of.Cache.files());
+  void addPtxas(Reads &Inputs) const {
     if (Of.Cache.isOn())
       Inputs.push_back(
           Of.Cache.files().look(Of.Kit.Ptxas, /*AtContents=*/true));
-    return Inputs;
   }
 
   /// Cached on its own, since many edits leave the PTX as it was.
@@ -305,9 +305,7 @@ private:
       Limits.Directory = Job.Directory;
       Deps.DependsOnPath = true;
     }
-    if (Of.Cache.isOn())
-      Inputs.push_back(
-          Of.Cache.files().look(Of.Kit.Ptxas, /*AtContents=*/true));
+    addPtxas(Inputs);
     append_range(Deps.Read, Inputs);
     auto Assemble = [&](StringRef Ptx) {
       return Of.Cache.remember<Image>(
