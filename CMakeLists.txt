@@ -20,13 +20,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_options(-Wall -Wextra -fno-exceptions $<$<BOOL:${RURE_WERROR}>:-Werror>)
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Tools)
+include(cmake/FindLLVM22.cmake)
 include(GNUInstallDirs)
 set(RURE_PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/rure)
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Tools)
-# LLVM's libraries need not be where the loader looks.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-
-include(cmake/FindLLVM22.cmake)
 if(RURE_SANITIZE)
   include(cmake/Sanitize.cmake)
 endif()

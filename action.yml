@@ -13,6 +13,8 @@ inputs:
     description: More arguments, one per line and with no quotes. Compiler flags follow a line that is --.
   sarif-file:
     description: Where to write the findings as SARIF too.
+  wheels:
+    description: A directory with rure-tidy's wheel, for where pip's index has none.
   working-directory:
     description: The directory that the paths above start from.
     default: .
@@ -30,4 +32,5 @@ runs:
         RURE_BASELINE: ${{ inputs.baseline }}
         RURE_ARGUMENTS: ${{ inputs.arguments }}
         RURE_SARIF_FILE: ${{ inputs.sarif-file }}
+        RURE_WHEELS: ${{ inputs.wheels }}
       run: '"$GITHUB_ACTION_PATH/scripts/action"'

@@ -1,5 +1,6 @@
 find_program(RURE_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_program(RURE_FILECHECK FileCheck HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(RURE_FILECHECK FileCheck
+  HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/libexec/llvm REQUIRED)
 
 configure_file(lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 configure_file(unit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)

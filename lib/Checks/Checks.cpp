@@ -229,16 +229,18 @@ private:
       Result.Unchecked.push_back(
           {Launch.Site.Where,
            *Why + ", so the launch was judged on its own values only"});
-    const auto *Error =
-        std::ranges::find(Found, Severity::Error, &Draft::Level);
+    std::optional<ProvedError> Failure;
+    for (const Draft &Each : Found)
+      if (Each.Level == Severity::Error &&
+          (!Failure || (Failure->Starts && !Each.asProvedError().Starts)))
+        Failure = Each.asProvedError();
     if (Launch.Kernel && Launch.Kernel->Source->IsDefined)
       Result.Launches.push_back(
           {Launch.Kernel->Source, On.Device, Launch.Site.Where,
            Launch.Here.fixedValue(Launch.Threads.Value),
            Launch.Here.fixedValue(Launch.SharedBytes.Value),
            Options.WantsContracts ? contractOf(Launch) : Contract(),
-           std::move(Costs),
-           Error == Found.end() ? "" : Error->Headline + ": " + Error->Detail});
+           std::move(Costs), std::move(Failure)});
   }
 
   const Setup &On;

@@ -162,7 +162,9 @@ DraftDetails &Findings::refuse(LaunchOnArch &Launch, StringRef Cause,
     return Dropped = {};
   if (Launch.Facts.At.Handling == OnFailure::MayRecover)
     Why.Assumed.push_back({Guess::MayRecover});
-  return describeFailure(add(Launch, Cause), Launch, std::move(Why), {});
+  Draft &Found = add(Launch, Cause);
+  Found.Stops = Draft::Reach::Launch;
+  return describeFailure(Found, Launch, std::move(Why), {});
 }
 
 DraftDetails &Findings::refuse(AttributeCallOnArch &Call, StringRef Cause,
@@ -192,6 +194,7 @@ DraftDetails &Findings::reject(const Setup &On, const Location &Where,
                                StringRef Cause, Statement Headline,
                                std::string Detail) {
   Draft &Found = add(On, Where, Cause);
+  Found.Stops = Draft::Reach::File;
   decideSeverity(Found, Certainty::Always, FailsOn::SomeDevices, {});
   return describe(Found, std::move(Headline), std::move(Detail));
 }

@@ -48,6 +48,8 @@ public:
     }
     const Occupancy &Result = Each.Point->Result;
     Fractions[Arch].insert(Result.Fraction);
+    if (Result.LimitedBy.empty())
+      return Lines.push_back(Arch.name() + ": " + Each.Launch.Failure->Message);
     bool KnowsShared = Each.Launch.DynamicSharedBytes.has_value();
     IsUpperBound |= !KnowsShared;
     Lines.push_back(formatv(

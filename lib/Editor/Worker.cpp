@@ -110,7 +110,7 @@ Expected<Results> findings(const Request &Asked, RunOptions Run,
         !Saved || (*Saved)->getBuffer() != *Text)
       Run.Unsaved[File] = *Text;
   std::vector<Issue> Early;
-  if (Asked.WantsEarlyResults && runsNvcc(Run))
+  if (Asked.WantsEarlyResults)
     Early = sendEarly(Run, Server);
   Run.WantsPlan = true;
   Expected<RunResult> Result = analyse(Run);

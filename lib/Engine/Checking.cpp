@@ -20,6 +20,7 @@ RURE_MEMBERS(LaunchCosts, Accesses, With, Blocks, Instructions, IsComplete)
 RURE_MEMBERS(InputBound, Name, Least, Most, Limit, With)
 RURE_MEMBERS(Contract, Bounds, IsComplete, NeverHolds)
 RURE_MEMBERS(Note, Where, Message)
+RURE_MEMBERS(ProvedError, Check, Message, Starts)
 RURE_MEMBERS(Goal, Wanted, Threads, Blocks, Bytes)
 RURE_MEMBERS(Remedy, Change, Description, Edits, Risk, NewBlockLimit,
              RegistersLimitBlock, Required, Aim, Keeps, ChangesKernelCode)
@@ -38,7 +39,7 @@ static auto members(Draft &Found) {
   return std::tie(Where, Route, Notes, Proposal, Resize, WantsSecondOpinion,
                   WantsSpillLines, WantsCompile, WantsBody, Found.Level,
                   Found.Cause, Found.Launched, Found.Says, Found.Headline,
-                  Found.Detail, Found.Device);
+                  Found.Detail, Found.Device, Found.Stops);
 }
 static auto members(ListedLaunch &Listed) {
   auto &[Definition, Device, Where, BlockSize, SharedBytes, ValidFor, Costs,
@@ -117,30 +118,18 @@ void addRuns(const RunArchive::Runs &Used, RunArchive::Runs &All) {
 
 } // namespace
 
-CachedChecks::CachedChecks(const WholeProgram &Program, Memo &Cache)
-    : Program(Program), Cache(Cache) {
-  if (!Cache.isOn())
-    return;
-  for (std::vector<const Unit *> &Members : Program.groups()) {
-    // Only launches take the solver's time.
-    if (all_of(Members,
-               [](const Unit *Each) { return Each->Host.Entries.empty(); }))
-      continue;
-    auto Shared = std::make_shared<Group>();
-    Shared->Members = std::move(Members);
-    for (const Unit *Each : Shared->Members)
-      Groups[Each] = Shared;
-  }
-}
-
 UnitResult CachedChecks::check(const Unit &Checked,
                                const CheckOptions &Options) {
   RunArchive Runs;
-  auto Found = Groups.find(&Checked);
-  if (Found == Groups.end())
+  ArrayRef<const Unit *> Members = Program.groupOf(Checked);
+  // Only launches take the solver's time.
+  if (!Cache.isOn() || all_of(Members, [](const Unit *Each) {
+        return Each->Host.Entries.empty();
+      }))
     return checkSafely(Program, Checked, Options, Runs);
-  Group &Related = *Found->second;
-  ArrayRef<const Unit *> Members = Related.Members;
+  std::unique_lock Guard(Lock);
+  Group &Related = Groups[Members.front()];
+  Guard.unlock();
   const std::string &Base = Members.front()->File;
   std::call_once(Related.Digested,
                  [&] { Related.Facts = Anchor(Base).digest(Members); });

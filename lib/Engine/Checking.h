@@ -11,21 +11,23 @@ namespace rure {
 /// For the units as they are when it is made. Thread-safe.
 class CachedChecks {
 public:
-  CachedChecks(const WholeProgram &Program, Memo &Cache);
+  CachedChecks(const WholeProgram &Program, Memo &Cache)
+      : Program(Program), Cache(Cache) {}
 
   UnitResult check(const Unit &Checked, const CheckOptions &Options);
 
 private:
   /// The units whose facts bear on one another's findings.
   struct Group {
-    std::vector<const Unit *> Members;
     std::once_flag Digested;
     Digest Facts = {};
   };
 
   const WholeProgram &Program;
   Memo &Cache;
-  std::map<const Unit *, std::shared_ptr<Group>> Groups;
+  std::mutex Lock;
+  /// By the first member.
+  std::map<const Unit *, Group> Groups;
 };
 
 } // namespace rure

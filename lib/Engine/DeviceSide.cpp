@@ -31,7 +31,7 @@ bool DeviceSide::hasDeviceCode(const HostFacts &Host) const {
 /// Whether they take a compile of their own.
 bool DeviceSide::needsBodies(const HostFacts &Host) const {
   bool AreRead =
-      File.Needs.Bodies || Options.WantsCosts ||
+      File.Needs.Bodies || Options.JudgesLaunches ||
       (Options.WantsFindings && needsKernelBodies(File.Config.Checks));
   return From.Compiler != CompilerKind::Clang && Options.WantsUsage &&
          AreRead && hasUsedKernel(Host);

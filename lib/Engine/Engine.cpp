@@ -32,7 +32,7 @@ void sortAndDeduplicate(std::vector<Note> &Notes) {
 }
 
 void summarise(const Inputs &Run, Outcome &Result) {
-  std::set<std::string> Files, Skipped, Compilers;
+  std::set<std::string> Skipped, Compilers;
   std::set<std::pair<Location, std::string>> Kernels;
   std::set<Target> Archs;
   std::map<Location, BlockKnowledge> Sites;
@@ -44,7 +44,6 @@ void summarise(const Inputs &Run, Outcome &Result) {
   for (const Input &File : Run.All) {
     const Unit &Facts = File.Facts;
     Location Whole{Facts.File};
-    Files.insert(Facts.File);
     if (!File.Problem.empty() && Skipped.insert(Facts.File).second)
       Result.Problems.push_back({Whole, File.Problem});
     for (const std::string &Remark : File.Remarks)
@@ -75,7 +74,7 @@ void summarise(const Inputs &Run, Outcome &Result) {
   sortAndDeduplicate(Result.Remarks);
   Result.Archs.assign(Archs.begin(), Archs.end());
   Result.Compilers.assign(Compilers.begin(), Compilers.end());
-  Result.Counts.Files = Files.size();
+  Result.Counts.Files = Run.MainFiles.size();
   Result.Counts.FilesSkipped = Skipped.size();
   Result.Counts.Kernels = Kernels.size();
   Result.Counts.Launches = Sites.size();
@@ -120,9 +119,11 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   if (!Run)
     return Run.takeError();
   Workers Threads(Options);
-  for (Input &File : Run->All)
+  for (Input &File : Run->All) {
+    Run->MainFiles.insert(File.Facts.File);
     if (File.From)
       File.From->Threads = &Threads;
+  }
   FactCollector Facts(*Run, Options);
   Facts.makeHostFacts(Threads);
 
@@ -155,13 +156,6 @@ Expected<RunResult> analyse(const RunOptions &Options) {
   Result.Cached = Run->Cache->counts();
   Result.FilesRead = Run->Cache->filesRead();
   return Result;
-}
-
-bool runsNvcc(const RunOptions &Options) {
-  std::optional<Inputs> Run = expectedToOptional(gatherInputs(Options));
-  return Run && any_of(Run->All, [](const Input &File) {
-           return File.From && File.From->Compiler == CompilerKind::Nvcc;
-         });
 }
 
 } // namespace rure

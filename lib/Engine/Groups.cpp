@@ -18,9 +18,8 @@ namespace rure {
 static std::vector<std::vector<Input *>> groupsOf(Inputs &Run,
                                                   const WholeProgram &Program) {
   EquivalenceClasses<const Unit *> Joined;
-  for (const std::vector<const Unit *> &Related : Program.groups())
-    for (const Unit *Each : Related)
-      Joined.unionSets(Related.front(), Each);
+  for (const Unit *Each : Program.units())
+    Joined.unionSets(Program.groupOf(*Each).front(), Each);
   std::map<Location, const Unit *> FirstAt;
   for (const Input &File : Run.All) {
     auto Share = [&](const Location &Where) {
@@ -77,11 +76,11 @@ void GroupRunner::check(ArrayRef<Input *> Files, Scheduler &Pool) {
   for (Input *File : Files)
     Pool.async([this, File, &Checker] {
       CheckOptions Checks = File->Config.Checks;
-      if (!Options.WantsFindings)
+      if (!Options.WantsFindings && !Options.JudgesLaunches)
         Checks.Enabled.clear();
       Checks.LogsQueries = Options.DumpsQueries;
       Checks.WantsContracts = Options.WantsPlan;
-      Checks.WantsCosts = Options.WantsCosts;
+      Checks.WantsCosts = Options.JudgesLaunches;
       StepClock::Scope Timed(Options.Clock.get(), File->Facts.File, "checks");
       File->Checked = Checker.check(File->Facts, Checks);
       if (!File->Checked.Error.empty())
@@ -102,7 +101,9 @@ void GroupRunner::finish(size_t Index) {
     check(Next.Recheck, Pool);
     append_range(Complaints, suppressDrafts(Run, Group));
   }
-  std::vector<Finding> Final = finalFindings(Group, Fixes.verify(Group, Pool));
+  std::vector<Finding> Final;
+  if (Options.WantsFindings)
+    Final = finalFindings(Group, Fixes.verify(Group, Pool));
   if (!Options.DumpsFacts)
     Facts.release(Group);
 

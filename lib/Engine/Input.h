@@ -81,6 +81,8 @@ struct Input {
 struct Inputs {
   /// Facts point into one another, so the elements must not move.
   std::deque<Input> All;
+  /// The path of each.
+  std::set<std::string> MainFiles;
   /// No file of the project is left out.
   bool IsComplete = false;
   /// The files that --shard leaves to other runs.

@@ -49,10 +49,11 @@ RaisedNeeds raiseNeeds(InputGroup Group, const WholeProgram &Program,
   // Resource usage bears on the launches in other files. Spill lines do not.
   std::set<const Unit *> Affected;
   if (!Raised.empty()) {
-    for (const std::vector<const Unit *> &Related : Program.groups())
-      if (any_of(Related, [&](const Unit *In) { return Raised.contains(In); }))
-        Affected.insert(Related.begin(), Related.end());
-  } else {
+    for (const Unit *Each : Raised)
+      if (!Affected.contains(Each))
+        Affected.insert(Program.groupOf(*Each).begin(),
+                        Program.groupOf(*Each).end());
+  } else if (Options.WantsFindings) {
     // A template may spill in dozens of files, and its finding shows one.
     for (const Draft *Shown : leadingDrafts(Group))
       if (Shown->WantsSpillLines)

@@ -8,11 +8,20 @@ namespace rure {
 
 LaunchLists listLaunches(const Inputs &Run) {
   LaunchLists Lists;
+  std::map<std::pair<const Unit *, Target>, ProvedError> Rejected;
   for (const Input &File : Run.All)
-    for (const ListedLaunch &Each : File.Checked.Launches)
+    for (const Draft &Found : File.Checked.Drafts)
+      if (Found.Stops == Draft::Reach::File)
+        Rejected.try_emplace({&File.Facts, Found.Device},
+                             Found.asProvedError());
+  for (const Input &File : Run.All)
+    for (const ListedLaunch &Each : File.Checked.Launches) {
+      auto Why = Rejected.find({Each.Definition.In, Each.Device});
       Lists[{Each.Definition.In, Each.Definition.Index, Each.Device.Version}]
           .push_back({Each.Where, Each.BlockSize, Each.SharedBytes,
-                      Each.ValidFor, Each.Costs, Each.Failure});
+                      Each.ValidFor, Each.Costs,
+                      Why == Rejected.end() ? Each.Failure : Why->second});
+    }
   return Lists;
 }
 

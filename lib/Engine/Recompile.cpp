@@ -52,15 +52,19 @@ Recompiler::device(const Input &File, Target Virtual,
   return std::move(Code->Builds);
 }
 
+static std::optional<HostFacts> scanHost(const Input &File,
+                                         const SourceQueries &Queries) {
+  return expectedToOptional(
+      Queries.run(HostFactsQuery{File.From->Followed, File.Config.Model}));
+}
+
 bool Recompiler::hostCompiles(const Input &File,
                               const std::set<Edit> &Edits) const {
   std::optional<EditedCopies> Copies = writeCopies(Edits, Originals);
-  std::optional<HostFacts> Host =
-      Copies ? expectedToOptional(
-                   SourceQueries(*File.From, Options.Clang, Copies->Overlays)
-                       .run(HostFactsQuery{File.From->Followed,
-                                           File.Config.Model}))
-             : std::nullopt;
+  if (!Copies)
+    return false;
+  std::optional<HostFacts> Host = scanHost(
+      File, SourceQueries(*File.From, Options.Clang, Copies->Overlays));
   return Host && Host->Error.empty() == File.Facts.Host.Error.empty();
 }
 
@@ -78,8 +82,7 @@ Recompiler::analyse(const Input &File, const Question &Asked,
   if (!Copies)
     return std::nullopt;
   SourceQueries Queries(*File.From, Options.Clang, Copies->Overlays);
-  std::optional<HostFacts> Host = expectedToOptional(
-      Queries.run(HostFactsQuery{File.From->Followed, File.Config.Model}));
+  std::optional<HostFacts> Host = scanHost(File, Queries);
   if (!Host || !Host->Error.empty())
     return std::nullopt;
 

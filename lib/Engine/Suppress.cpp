@@ -58,13 +58,10 @@ bool isFilteredHeader(StringRef File, const FileConfig &Config) {
 }
 
 std::vector<Note> suppressDrafts(const Inputs &Run, InputGroup Group) {
-  std::set<std::string> MainFiles;
-  for (const Input &File : Run.All)
-    MainFiles.insert(File.Facts.File);
   NoLint Comments(Run.Unsaved);
   for (Input &File : make_pointee_range(Group))
     erase_if(File.Checked.Drafts, [&](const Draft &Found) {
-      return isFiltered(Found, File.Config, MainFiles) ||
+      return isFiltered(Found, File.Config, Run.MainFiles) ||
              Comments.covers(Found.Where, Found.Check) ||
              any_of(Found.Route, [&](const Note &Step) {
                return Comments.covers(Step.Where, Found.Check);

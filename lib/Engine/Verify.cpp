@@ -280,16 +280,16 @@ private:
   const WholeProgram &Program;
 };
 
-/// The edits to host code that \p File includes, and has no finding about.
-/// There a name may mean another kernel, or a constant may have another use.
+/// The edits, other than to bounds, that \p File includes, and has no finding
+/// about. There a name may mean another kernel, or a constant may have another
+/// use.
 std::vector<Candidate *> includedBy(const Input &File,
                                     std::map<RemedyKey, Candidate> &Candidates,
                                     IncludeGraph &Graph) {
   std::vector<Candidate *> Found;
   for (Candidate &Each : make_second_range(Candidates))
-    if (is_contained({Remedy::Kind::OptIn, Remedy::Kind::Resize},
-                     Each.remedy().Change) &&
-        File.From && !is_contained(make_first_range(Each.Drafts), &File) &&
+    if (Each.remedy().needsAnalysis() && File.From &&
+        !is_contained(make_first_range(Each.Drafts), &File) &&
         any_of(Each.remedy().Edits, [&](const Edit &Change) {
           return Change.File != Each.Drafts.front().first->Facts.File &&
                  Graph.reaches(File.From->Job.File, Change.File,

@@ -90,7 +90,9 @@ void writeKernel(const Plan &Planned, const Architecture &Arch,
     for (unsigned Block : Planned.BlockSizes)
       writePoint(Table.at(Arch, Block, Bytes), OS);
   for (const PlannedLaunch &Launch : Each.Launches)
-    writePoint(*Launch.Point, OS);
+    writePoint(Table.at(Arch, Launch.Point->BlockSize,
+                        Launch.Point->DynamicSharedBytes),
+               OS);
 
   // Under a carveout the driver's best block contradicts its own occupancy.
   if (Kernel.CarveoutPercent)

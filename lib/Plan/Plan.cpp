@@ -39,8 +39,12 @@ public:
   }
 
   PlanPoint at(const PlanInputLaunch &Launch) const {
-    return at(Launch.BlockSize.value_or(largestBlock(Usage)),
-              Launch.DynamicSharedBytes.value_or(Options.DynamicSharedBytes));
+    PlanPoint Point =
+        at(Launch.BlockSize.value_or(largestBlock(Usage)),
+           Launch.DynamicSharedBytes.value_or(Options.DynamicSharedBytes));
+    if (Launch.isRefused() && Point.Result.ActiveBlocks)
+      Point.Result = {};
+    return Point;
   }
 
   OccupancyTable table() const {
@@ -78,8 +82,8 @@ public:
                             Twine(Arch.sharedPerBlockOptIn()) +
                             " that a block can have.");
     else if (Usage.StaticSharedBytes + Dynamic > DefaultSharedPerBlock)
-      addSentence(Note, "Shared memory above 48 KiB is planned as if opted in "
-                        "with cudaFuncAttributeMaxDynamicSharedMemorySize.");
+      addSentence(Note, "Above 48 KiB, shared memory needs an opt-in with "
+                        "cudaFuncAttributeMaxDynamicSharedMemorySize.");
     if (Kernel.Compiled.Uses.StackIsUnbounded)
       addSentence(Note, "It recurses, so its local bytes are a lower bound.");
     if (RequiredBlock)
@@ -166,6 +170,8 @@ std::vector<std::string> assumptions(const PlanOptions &Options) {
       formatv("Each block size, and each launch whose bytes are unknown, is "
               "planned with {0} bytes of dynamic shared memory.",
               Options.DynamicSharedBytes),
+      "Each block size is planned as if the kernel had opted in to all shared "
+      "memory.",
       "A kernel has the multiprocessor to itself.",
       "The carveout is the largest, unless the code sets one.",
       "Clusters may hold fewer blocks than the plan gives."};

@@ -47,8 +47,8 @@ void judgeLaunches(const KernelPlan &Planned, SweptKernel &Result) {
       Result.SharedBytes =
           Planned.Table->Usage.StaticSharedBytes + Point->DynamicSharedBytes;
     }
-    if (Result.Why.empty())
-      Result.Why = Launch.Failure;
+    if (Result.Why.empty() && Launch.Failure)
+      Result.Why = Launch.Failure->Message;
   }
   if (Result.Why.empty() && Result.Reached.ActiveBlocks == 0)
     Result.Why = "no block fits, for its " + limitersText(Result.Reached);

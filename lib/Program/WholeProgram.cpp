@@ -1,7 +1,6 @@
 #include "rure/Program/WholeProgram.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -24,6 +23,7 @@ WholeProgram::WholeProgram(std::vector<const Unit *> Joined, bool IsComplete)
       IsClosed(isClosed(Units)) {
   for (const Unit *Each : Units)
     addUnit(*Each);
+  makeGroups();
 }
 
 WholeProgram::Key WholeProgram::keyOf(KernelRef Named) {
@@ -101,7 +101,7 @@ bool WholeProgram::mayLaunchExternally(KernelRef Named) const {
   return usesOf(Named).Escapes || !(IsPrivate || IsComplete);
 }
 
-std::vector<std::vector<const Unit *>> WholeProgram::groups() const {
+void WholeProgram::makeGroups() {
   llvm::EquivalenceClasses<const Unit *> Joined;
   auto Join = [&](const auto &Related, const Unit *With) {
     for (const auto &Each : Related)
@@ -119,11 +119,10 @@ std::vector<std::vector<const Unit *>> WholeProgram::groups() const {
        llvm::make_second_range(Definitions))
     Join(Views, Views.front().In);
 
-  llvm::MapVector<const Unit *, std::vector<const Unit *>> ByLeader;
-  for (const Unit *Each : Units)
-    ByLeader[Joined.getOrInsertLeaderValue(Each)].push_back(Each);
-  auto Parts = llvm::make_second_range(ByLeader);
-  return {Parts.begin(), Parts.end()};
+  for (const Unit *Each : Units) {
+    Leaders[Each] = Joined.getOrInsertLeaderValue(Each);
+    Groups[Leaders[Each]].push_back(Each);
+  }
 }
 
 } // namespace rure

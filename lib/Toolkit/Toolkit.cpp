@@ -1,19 +1,17 @@
 #include "rure/Toolkit/Toolkit.h"
 
+#include "Places.h"
 #include "rure/Support/Paths.h"
 #include "rure/Toolkit/Question.h"
 
-#include "clang/Basic/Version.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
-#include <dlfcn.h>
 #include <map>
 #include <mutex>
 #include <set>
@@ -57,9 +55,14 @@ Expected<Toolkit> locateFiles(const std::string &Root) {
   Kit.Ptxas = firstExisting(Root, {"bin/ptxas"});
   if (Kit.Ptxas.empty())
     return createStringError("it has no bin/ptxas");
+  // Each of CUDA 12's wheels has a directory of its own.
+  bool IsInParts = sys::path::filename(Root) == "cuda_nvcc";
   std::string Header =
-      firstExisting(Root, {"include/cuda_runtime.h",
-                           hostDirectory() + "/include/cuda_runtime.h"});
+      IsInParts
+          ? firstExisting(parent_path(Root),
+                          {"cuda_runtime/include/cuda_runtime.h"})
+          : firstExisting(Root, {"include/cuda_runtime.h",
+                                 hostDirectory() + "/include/cuda_runtime.h"});
   if (Header.empty())
     return createStringError("it has no include/cuda_runtime.h");
   Kit.LibDevice = firstExisting(
@@ -69,7 +72,11 @@ Expected<Toolkit> locateFiles(const std::string &Root) {
     return createStringError("it has no nvvm/libdevice/libdevice.10.bc");
 
   Kit.IncludeDirs = {parent_path(Header).str()};
-  std::string Cccl = firstExisting(Kit.IncludeDirs[0], {"cccl"});
+  if (IsInParts)
+    Kit.IncludeDirs.push_back(Root + "/include");
+  std::string Cccl =
+      IsInParts ? firstExisting(parent_path(Root), {"cuda_cccl/include"})
+                : firstExisting(Kit.IncludeDirs[0], {"cccl"});
   if (!Cccl.empty())
     Kit.IncludeDirs.push_back(Cccl);
   Kit.Nvcc = firstExisting(Root, {"bin/nvcc"});
@@ -162,7 +169,8 @@ Expected<Toolkit> examine(StringRef Directory) {
   std::string Nvrtc = "/libnvrtc.so." + utostr(Kit->Version.getMajor());
   Kit->NvrtcLibrary = firstExisting(
       Root, {hostDirectory() + "/lib" + Nvrtc, "lib64" + Nvrtc, "lib" + Nvrtc,
-             "lib/" + host().getArchName().str() + "-linux-gnu" + Nvrtc});
+             "lib/" + host().getArchName().str() + "-linux-gnu" + Nvrtc,
+             "../cuda_nvrtc/lib" + Nvrtc});
   return Known[Root] = *Kit;
 }
 
@@ -172,20 +180,6 @@ Expected<Toolkit> toolkitAt(StringRef Directory, const Twine &NamedBy = "") {
     return Kit;
   return createStringError("no CUDA toolkit at '" + Directory + "'" + NamedBy +
                            ": " + toString(Kit.takeError()));
-}
-
-std::vector<std::string> usualRoots() {
-  std::vector<std::string> Roots;
-  for (StringRef Name : {"nvcc", "ptxas"})
-    if (ErrorOr<std::string> Program = sys::findProgramByName(Name))
-      Roots.push_back(toolkitRootOf(*Program));
-  append_values(Roots, "/usr/local/cuda", "/opt/cuda", "/usr");
-  // scripts/setup installs into the checkout, which holds the build directory.
-  std::string Self = sys::fs::getMainExecutable("", &Roots);
-  for (StringRef Up = parent_path(Self); !Up.empty(); Up = parent_path(Up))
-    if (sys::fs::exists(Up + "/scripts/setup"))
-      Roots.push_back((Up + "/.deps/cuda").str());
-  return Roots;
 }
 
 } // namespace
@@ -207,25 +201,8 @@ Expected<Toolkit> findToolkit(StringRef Root) {
     if (isToolkit(Candidate))
       return toolkitAt(Candidate);
   return createStringError("no CUDA toolkit found; set CUDA_PATH to one, or "
-                           "run scripts/setup to install a small one");
-}
-
-Expected<std::string> findClangResourceDir() {
-  // The headers must be those of the clang library that is loaded.
-  Dl_info Library{};
-  dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Library);
-  std::string Path = realPath(Library.dli_fname);
-  std::string Own = "clang/" CLANG_VERSION_MAJOR_STRING;
-  // Beside the library, or where Debian and Fedora put them.
-  for (const std::string &Directory :
-       {Own, "../llvm-" CLANG_VERSION_MAJOR_STRING "/lib/" + Own,
-        "../lib/" + Own}) {
-    std::string Dir = realPath(parent_path(Path) + "/" + Directory);
-    if (sys::fs::exists(Dir + "/include/__clang_cuda_runtime_wrapper.h"))
-      return Dir;
-  }
-  return createStringError("clang's own headers are not beside '" + Path +
-                           "'; install clang-" CLANG_VERSION_MAJOR_STRING);
+                           "get one with: " +
+                           commandToGetToolkit());
 }
 
 } // namespace rure

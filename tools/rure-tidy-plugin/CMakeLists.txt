@@ -5,7 +5,13 @@ add_dependencies(rure-tidy-plugin rure-tidy)
 
 # Not rure-llvm: clang-tidy's library must be the copy in the program that loads us.
 target_include_directories(rure-tidy-plugin SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(rure-tidy-plugin PRIVATE ${RURE_CLANG_LIBRARY} LLVM ${CMAKE_DL_LIBS})
+target_link_libraries(rure-tidy-plugin PRIVATE ${CMAKE_DL_LIBS})
+if(RURE_STANDALONE)
+  # LLVM and the C++ library then come from that program too, whoever built it.
+  set_target_properties(rure-tidy-plugin PROPERTIES INSTALL_RPATH "")
+else()
+  target_link_libraries(rure-tidy-plugin PRIVATE ${RURE_CLANG_LIBRARY} LLVM)
+endif()
 if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(rure-tidy-plugin PRIVATE -fno-rtti)
 endif()

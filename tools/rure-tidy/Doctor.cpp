@@ -11,12 +11,8 @@ using namespace llvm;
 namespace rure {
 namespace {
 
-constexpr StringLiteral GetToolkit =
-    "install NVIDIA's CUDA toolkit, 12 or 13, which needs no GPU or driver; "
-    "or run 'micromamba create -p DIR -c conda-forge cuda-version=13.0 "
-    "cuda-nvcc cuda-nvrtc'. Then set CUDA_PATH to its directory";
 constexpr StringLiteral GetHostCompiler =
-    "if the C++ library or compiler is what it lacks: apt-get install g++";
+    "if the C++ library or compiler is what it lacks, install g++";
 
 /// That of the library which is loaded.
 std::string llvmVersion() {
@@ -103,7 +99,7 @@ private:
     bool IsThere = static_cast<bool>(Found);
     OS << formatv("{0,-9} {1,-16} {2}\n", IsThere ? "ok" : Lack, Name,
                   IsThere ? *Found : toString(Found.takeError()));
-    if (!IsThere)
+    if (!IsThere && !Cure.str().empty())
       OS << formatv("{0,-26} {1}\n", "", Cure.str());
     return IsThere;
   }
@@ -113,9 +109,17 @@ private:
 
 bool checkToolkit(const RunOptions &Asked, bool HasHeaders, Checkup &List) {
   Expected<Toolkit> Kit = findToolkit(Asked.ToolkitRoot);
-  if (!Kit)
-    return List.need("toolkit", Kit.takeError(), GetToolkit);
-  List.need("toolkit", describe(*Kit), GetToolkit);
+  if (!Kit) {
+    // The command goes on a line of its own, to be copied.
+    std::string Command = commandToGetToolkit();
+    std::string Cause = toString(Kit.takeError());
+    StringRef Said = Cause;
+    bool IsAbsent = Said.consume_back(" " + Command);
+    return List.need("toolkit", createStringError(Said),
+                     IsAbsent ? Command
+                              : "correct that setting, or leave it out");
+  }
+  List.need("toolkit", describe(*Kit), "");
   if (!HasHeaders)
     return false;
 
@@ -164,14 +168,14 @@ bool runDoctor(const RunOptions &Options, raw_ostream &OS) {
   std::string Major = utostr(LLVM_VERSION_MAJOR);
   Checkup List(OS);
   List.need("LLVM", llvmVersion(), "");
-  bool HasHeaders =
-      List.need("clang's headers", findClangResourceDir(),
-                "apt-get install libclang-common-" + Major + "-dev");
+  bool HasHeaders = List.need("clang's headers", findClangResourceDir(), "");
   bool IsReady = checkToolkit(Options, HasHeaders, List);
   List.want("clangd", findLlvmProgram("clangd"), "rure-clangd",
-            "apt-get install clangd-" + Major);
+            "Debian has it in clangd-" + Major +
+                ", conda-forge in clang-tools");
   List.want("clang-tidy", findLlvmProgram("clang-tidy"), "the plugin",
-            "apt-get install clang-tidy-" + Major);
+            "Debian has it in clang-tidy-" + Major +
+                ", conda-forge in clang-tools");
   OS << (IsReady ? "rure-tidy is ready.\n"
                  : "rure-tidy cannot analyse sources yet.\n");
   return IsReady;

@@ -109,9 +109,10 @@ Error readPlanning(CommandLine &Parsed,
 
   Parsed.Run.KeepsCubins = Parsed.SaveImages.has_value();
   Parsed.Run.WantsPlan = Parsed.printsPlan() || Parsed.SaveImages;
-  Parsed.Run.WantsCosts = Parsed.Plan.has_value();
+  Parsed.Run.JudgesLaunches = Parsed.Plan.has_value();
   Parsed.Run.WantsFindings =
       !Parsed.printsPlan() || Parsed.Plan == PlanFormat::Html;
+  Parsed.Run.WantsFixes &= Parsed.Run.WantsFindings;
   if (Error Failure = findConflict(Parsed))
     return Failure;
   return parsePlanOptions({BlockSizes.given(), DynamicShared.given(),
@@ -137,7 +138,7 @@ Error deliverPlan(const CommandLine &Asked, RunResult &Run) {
   if (Asked.Suggest)
     return printSuggestions(Asked, *Planned);
   if (Asked.Plan == PlanFormat::Html)
-    writePlanHtml(*Planned, Run.Findings, outs());
+    writePlanHtml(*Planned, Run, outs());
   else if (Asked.Plan == PlanFormat::Json)
     writePlanJson(*Planned, outs());
   else if (Asked.Plan)

@@ -131,8 +131,9 @@ Expected<ExitStatus> runTool(const CommandLine &Asked) {
   for (StringRef Rest = Run->Dump; !Rest.empty();
        Rest = Rest.split('\n').second)
     Dumps << printable(Rest.split('\n').first) << '\n';
-  Error PlanFailure =
-      Run->Plan.empty() ? Error::success() : deliverPlan(Asked, *Run);
+  Error PlanFailure = Run->Plan.empty() && Asked.Plan != PlanFormat::Html
+                          ? Error::success()
+                          : deliverPlan(Asked, *Run);
   if (!Asked.printsPlan() && !Options.OnFindings)
     printFindings(*Run, Asked.Format);
   outs().flush();

@@ -40,7 +40,7 @@ TEST(Plan, LargeSharedMemoryIsPlannedAsOptedIn) {
   KernelPlan Planned = only(sampleKernel("tile", 32), Options);
   EXPECT_EQ(Planned.Table->Best.Result.ActiveBlocks, 1u);
   EXPECT_THAT(Planned.Flags, ElementsAre("shared-memory-limited"));
-  EXPECT_THAT(Planned.Note, HasSubstr("as if opted in"));
+  EXPECT_THAT(Planned.Note, HasSubstr("needs an opt-in"));
 }
 
 TEST(Plan, SaysWhyAResourceIsUnknown) {

@@ -73,8 +73,7 @@ struct ListedLaunch {
   std::optional<uint64_t> SharedBytes;
   Contract ValidFor = {};
   std::optional<LaunchCosts> Costs = std::nullopt;
-  /// The first error that a check has proved of it, or empty.
-  std::string Failure = "";
+  std::optional<ProvedError> Failure = std::nullopt;
 };
 
 /// What is known of the size of a block, least first.

@@ -121,6 +121,9 @@ struct DraftDetails {
 };
 
 struct Draft : DraftDetails {
+  /// What it keeps from running, if it is an error.
+  enum class Reach { Nothing, Launch, File };
+
   llvm::StringRef Check;
   Severity Level = Severity::Warning;
   /// Tells apart the causes that one check can find at one location.
@@ -134,6 +137,11 @@ struct Draft : DraftDetails {
   std::string Headline;
   std::string Detail;
   Target Device;
+  Reach Stops = Reach::Nothing;
+
+  ProvedError asProvedError() const {
+    return {Check.str(), Headline + ": " + Detail, Stops == Reach::Nothing};
+  }
 };
 
 } // namespace rure

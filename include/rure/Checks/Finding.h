@@ -7,6 +7,7 @@
 #include "rure/Model/Target.h"
 #include "rure/Program/Location.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,17 @@ struct Finding {
   std::vector<Note> Notes;
   std::vector<Fix> Fixes;
   FindingIdentity Identity = {};
+};
+
+/// What a check has proved of one launch.
+struct ProvedError {
+  std::string Check;
+  /// Without the architecture.
+  std::string Message;
+  /// The kernel starts, and then goes wrong.
+  bool Starts = false;
+
+  auto operator<=>(const ProvedError &) const = default;
 };
 
 struct Summary {

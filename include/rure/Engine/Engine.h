@@ -59,8 +59,8 @@ struct RunOptions {
   /// Without it no kernel is assembled, and clang stands in for the compiler.
   bool WantsUsage = true;
   bool WantsPlan = false;
-  /// The plan gets the access costs of each launch.
-  bool WantsCosts = false;
+  /// The plan gets the errors and the access costs of each launch.
+  bool JudgesLaunches = false;
   /// Keep the bytes of the cubins that were compiled.
   bool KeepsCubins = false;
   /// Fill RunResult::Dump.
@@ -105,9 +105,6 @@ struct RunResult : Outcome {
 /// An error is a cause that leaves nothing to do. A file that fails is one of
 /// the result's Problems.
 llvm::Expected<RunResult> analyse(const RunOptions &Options);
-
-/// Whether nvcc gives the resource usage of a source, which is slow.
-bool runsNvcc(const RunOptions &Options);
 
 } // namespace rure
 

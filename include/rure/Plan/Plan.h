@@ -3,6 +3,7 @@
 #ifndef RURE_PLAN_PLAN_H
 #define RURE_PLAN_PLAN_H
 
+#include "rure/Checks/Finding.h"
 #include "rure/Program/Contract.h"
 #include "rure/Program/Image.h"
 #include "rure/Program/LaunchCosts.h"
@@ -24,8 +25,10 @@ struct PlanInputLaunch {
   std::optional<uint64_t> DynamicSharedBytes;
   Contract ValidFor = {};
   std::optional<LaunchCosts> Costs = std::nullopt;
-  /// An error that a check has proved of it, if checks were run.
-  std::string Failure = "";
+  /// Only if checks were run.
+  std::optional<ProvedError> Failure = std::nullopt;
+
+  bool isRefused() const { return Failure && !Failure->Starts; }
 };
 
 /// The image that a kernel's resource usage was read from.
@@ -107,6 +110,7 @@ struct PlannedLaunch {
   PlanInputLaunch Launch;
   /// At the kernel's largest block where the launch's is unknown, and with the
   /// options' dynamic bytes where the launch's are. Absent without registers.
+  /// A launch that is refused has no blocks, whatever would fit.
   std::optional<PlanPoint> Point;
 };
 

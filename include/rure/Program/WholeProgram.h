@@ -47,9 +47,11 @@ public:
   std::vector<LaunchRef> launchesOf(KernelRef Named) const;
   bool mayLaunchExternally(KernelRef Named) const;
 
-  /// The units, parted so that no question above about a kernel of one part has
-  /// an answer in another. Each part is in the order of units().
-  std::vector<std::vector<const Unit *>> groups() const;
+  /// The units that a question above about a kernel of \p Member can have an
+  /// answer in, and theirs in turn. In the order of units().
+  const std::vector<const Unit *> &groupOf(const Unit &Member) const {
+    return Groups.at(Leaders.at(&Member));
+  }
 
 private:
   /// What the units say of one kernel.
@@ -64,6 +66,7 @@ private:
   static Key keyOf(KernelRef Named);
   const Uses &usesOf(KernelRef Named) const { return All.at(keyOf(Named)); }
   void addUnit(const Unit &Added);
+  void makeGroups();
 
   std::vector<const Unit *> Units;
   bool IsComplete;
@@ -72,6 +75,8 @@ private:
   std::map<Key, Uses> All;
   std::map<Location, std::vector<KernelRef>> Definitions;
   std::vector<AttributeCallRef> AttributeCallsOfAnyKernel;
+  std::map<const Unit *, const Unit *> Leaders;
+  std::map<const Unit *, std::vector<const Unit *>> Groups;
 };
 
 } // namespace rure

@@ -3,17 +3,16 @@
 #ifndef RURE_REPORT_HTMLREPORT_H
 #define RURE_REPORT_HTMLREPORT_H
 
-#include "rure/Checks/Finding.h"
+#include "rure/Checks/Outcome.h"
 #include "rure/Plan/Plan.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace rure {
 
 /// Reads the findings' source lines from their files; where it cannot, a
 /// finding appears without them.
-void writePlanHtml(const Plan &Planned, llvm::ArrayRef<Finding> Findings,
+void writePlanHtml(const Plan &Planned, const Outcome &Run,
                    llvm::raw_ostream &OS);
 
 } // namespace rure

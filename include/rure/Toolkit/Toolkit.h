@@ -17,7 +17,7 @@ namespace rure {
 struct Toolkit {
   /// The directory that holds bin and nvvm.
   std::string Root;
-  /// The directory of cuda_runtime.h, then CCCL's where that is apart.
+  /// The directory of cuda_runtime.h, then those of the parts that are apart.
   std::vector<std::string> IncludeDirs;
   std::string LibDevice;
   std::string Ptxas;
@@ -43,6 +43,10 @@ inline constexpr llvm::VersionTuple NewestTestedCuda(13, 2);
 /// directories. A wrong \p Root, CUDA_PATH or CUDA_HOME is an error. Each
 /// toolkit is examined once a run. Thread-safe.
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef Root = {});
+
+/// A shell command that needs no root, and puts a toolkit where findToolkit
+/// looks.
+std::string commandToGetToolkit();
 
 /// The root of the toolkit that \p Program, a path to nvcc or ptxas, belongs
 /// to; empty if it is missing or stands alone, as a wrapper does.

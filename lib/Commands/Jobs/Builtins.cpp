@@ -33,17 +33,25 @@ struct HostCompiler {
       else if (InSearchPath &&
                (Line.contains("/c++") || Line.contains("/g++-")))
         LibraryDirectories.push_back(realPath(Line.trim()));
+      else if (InSearchPath && Line.trim() != "/usr/include" &&
+               Line.ends_with("/usr/include"))
+        SysrootHeaders = realPath(Line.trim());
     }
   }
 
   StringMap<std::string> Macros;
   std::vector<std::string> LibraryDirectories;
+  /// Where it brings its own C library, as conda's does.
+  std::string SysrootHeaders;
 };
 
 void addLibrary(PartialJob &Into, const HostCompiler &Host) {
   if (!Into.NamesLibrary)
     for (const std::string &Directory : Host.LibraryDirectories)
       append_values(Into.Job.BuiltinFlags, "-stdlib++-isystem", Directory);
+  // The machine may have none.
+  if (!Host.SysrootHeaders.empty())
+    append_values(Into.Job.BuiltinFlags, "-idirafter", Host.SysrootHeaders);
 }
 
 void addDefaultLibrary(PartialJob &Into) {

@@ -9,6 +9,15 @@
 
 #include "rure_builtin_variables.h"
 
+// CUDA 13.2 defines this in a header that clang skips, and clang 22.1.0 does
+// not make up for it. It must agree with glibc's rsqrt, which came in 2.42.
+#include <features.h>
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
+#define _NV_RSQRT_SPECIFIER noexcept(true)
+#else
+#define _NV_RSQRT_SPECIFIER
+#endif
+
 #define __RURE_IN_PRELUDE__
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __RURE_IN_PRELUDE__

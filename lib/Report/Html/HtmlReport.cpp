@@ -19,14 +19,13 @@ constexpr Asset Assets[] = {
 
 } // namespace
 
-void writePlanHtml(const Plan &Planned, ArrayRef<Finding> Findings,
-                   raw_ostream &OS) {
+void writePlanHtml(const Plan &Planned, const Outcome &Run, raw_ostream &OS) {
   auto [Head, Body] = Assets[0].Text.split("</head>");
   OS << Head << "<style>\n" << Assets[1].Text << "</style>\n</head>" << Body;
 
   // Without a '<', no name can end the element or open a comment in it.
   OS << R"(<script type="application/json" id="data">)";
-  for (char C : pageData(Planned, Findings))
+  for (char C : pageData(Planned, Run))
     if (C == '<')
       OS << "\\u003c";
     else

@@ -53,8 +53,14 @@ class PageWriter {
 public:
   explicit PageWriter(raw_ostream &OS) : J(OS) {}
 
-  void write(const Plan &Planned, ArrayRef<Finding> Findings) {
+  void write(const Plan &Planned, const Outcome &Run) {
+    ArrayRef<Finding> Findings = Run.Findings;
     J.object([&] {
+      J.attribute("files", Run.Counts.Files);
+      J.attribute("filesSkipped", Run.Counts.FilesSkipped);
+      J.attribute("compilers", text(join(Run.Compilers, " and ")));
+      writeNotes("problems", Run.Problems);
+      writeNotes("remarks", Run.Remarks);
       J.attribute("assumptions", Planned.Assumptions);
       J.attributeArray("archs", [&] {
         for (const ArchPlan &Arch : Planned.Archs)
@@ -68,6 +74,14 @@ public:
   }
 
 private:
+  void writeNotes(StringRef Key, ArrayRef<Note> Notes) {
+    J.attributeArray(Key, [&] {
+      for (const Note &Each : Notes)
+        J.value({text(Each.Where.File.empty() ? "" : locationText(Each.Where)),
+                 text(Each.Message)});
+    });
+  }
+
   void writeArch(const ArchPlan &Arch, ArrayRef<Finding> Findings) {
     J.attribute("name", Arch.Arch.name());
     J.attribute("note", text(Arch.Note));
@@ -91,6 +105,11 @@ private:
     J.attribute("name", text(Kernel.DisplayName));
     J.attribute("location",
                 text(Kernel.Where ? locationText(*Kernel.Where) : ""));
+    // These tell apart kernels of one name and location.
+    if (Kernel.Code)
+      J.attribute("input", text(displayPath(Kernel.Code->Input)));
+    if (!Kernel.Where)
+      J.attribute("symbol", text(Kernel.Compiled.Symbol));
     J.attribute("compiler", text(Kernel.Compiler));
     if (Kernel.ImageArch)
       J.attribute("builtFor", Kernel.ImageArch->name());
@@ -122,10 +141,17 @@ private:
     J.attribute("location", text(locationText(Launch.Launch.Where)));
     J.attribute("block", Launch.Launch.BlockSize);
     J.attribute("dynamic", Launch.Launch.DynamicSharedBytes);
+    writeLaunchError(J, Launch.Launch);
+    const Contract &Valid = Launch.Launch.ValidFor;
+    J.attribute("validFor", text(Valid.text()));
+    J.attribute("followed", Valid.IsComplete);
     if (Launch.Launch.Costs)
       writeCosts(*Launch.Launch.Costs);
     if (Launch.Point && Launch.Launch.BlockSize)
-      writePlotted(Arch, *Planned.Table, *Launch.Point);
+      // What would fit, since the curves know nothing of other errors.
+      writePlotted(Arch, *Planned.Table,
+                   Planned.Table->at(Arch, Launch.Point->BlockSize,
+                                     Launch.Point->DynamicSharedBytes));
   }
 
   void writeCosts(const LaunchCosts &Costs) {
@@ -171,10 +197,10 @@ private:
 
 } // namespace
 
-std::string pageData(const Plan &Planned, ArrayRef<Finding> Findings) {
+std::string pageData(const Plan &Planned, const Outcome &Run) {
   std::string Data;
   raw_string_ostream OS(Data);
-  PageWriter(OS).write(Planned, Findings);
+  PageWriter(OS).write(Planned, Run);
   return Data;
 }
 

@@ -3,7 +3,7 @@
 #ifndef RURE_LIB_REPORT_HTML_PAGEDATA_H
 #define RURE_LIB_REPORT_HTML_PAGEDATA_H
 
-#include "rure/Checks/Finding.h"
+#include "rure/Checks/Outcome.h"
 #include "rure/Plan/Plan.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -12,7 +12,7 @@
 namespace rure {
 
 /// Every number is computed here, so the scripts hold no copy of the model.
-std::string pageData(const Plan &Planned, llvm::ArrayRef<Finding> Findings);
+std::string pageData(const Plan &Planned, const Outcome &Run);
 
 /// An array, in the order given, with the source lines.
 void writePageFindings(llvm::json::OStream &J,

@@ -1,7 +1,9 @@
 // Draws a kernel's three occupancy curves. A curve is a list of [up to, active warps].
 "use strict";
 
-const PLOT = { width: 400, height: 190, left: 40, right: 384, top: 20, bottom: 168 };
+const PLOT = { width: 400, height: 208, left: 56, right: 378, top: 20, bottom: 168 };
+/** No digit of a label is wider. */
+const DIGIT_WIDTH = 8;
 
 /** In the order of a point's curves. */
 const AXES = [
@@ -48,7 +50,42 @@ function drawGrid(axis, end, x, y, arch) {
     const label = (axis.tickLabel ?? number)(Math.min(value, end));
     parts.push(svg("text", { x: x(value), y: PLOT.bottom + 17, "text-anchor": "middle" }, label));
   }
-  return parts;
+  const middle = (PLOT.top + PLOT.bottom) / 2;
+  return [
+    parts,
+    svg("text", { class: "axis", x: (PLOT.left + PLOT.right) / 2, y: PLOT.height - 5, "text-anchor": "middle" }, axis.title),
+    svg("text", { class: "axis", transform: `translate(13 ${middle}) rotate(-90)`, "text-anchor": "middle" }, "Occupancy"),
+  ];
+}
+
+/** The labels of two cliffs stand on their outer sides, and all stay inside the picture. */
+function drawCliffs(cliffs, x) {
+  const labels = cliffs.map(({ upTo }, index) => {
+    const width = number(upTo).length * DIGIT_WIDTH;
+    return { upTo, width, left: x(upTo) - (cliffs.length === 1 ? width / 2 : index ? -2 : width + 2) };
+  });
+  let room = PLOT.width;
+  for (const label of labels.toReversed()) {
+    label.left = Math.min(label.left, room - label.width);
+    room = label.left - 4;
+  }
+  return labels.map(({ upTo, left, width }) => [
+    svg("line", { class: "cliff", x1: x(upTo), x2: x(upTo), y1: PLOT.top - 4, y2: PLOT.bottom }),
+    svg("text", { class: "cliff", x: left + width / 2, y: PLOT.top - 8, "text-anchor": "middle" }, number(upTo)),
+  ]);
+}
+
+function drawLegend() {
+  const dot = (style) => svg("circle", { class: style, cx: 10, cy: 6, r: 4.5 });
+  const entries = [
+    [svg("path", { class: "curve", d: "M0 6H20" }), "occupancy, with the rest as at this launch"],
+    [dot("chosen"), "this launch"],
+    [dot(""), "another launch"],
+    [dot("dead"), "a launch that cannot start"],
+    [svg("line", { class: "cliff", x1: 10, x2: 10, y1: 0, y2: 12 }), "the nearest step"],
+    [svg("rect", { class: "step dead", width: 20, height: 12 }), "no block fits"],
+  ];
+  return html("p", { class: "legend quiet" }, entries.map(([mark, text]) => html("span", {}, svg("svg", { "aria-hidden": true }, mark), text)));
 }
 
 function drawChart(axis, curve, kernel, chosen, others) {
@@ -73,20 +110,13 @@ function drawChart(axis, curve, kernel, chosen, others) {
   );
   const path = curve.map(([upTo, warps], index) => `${index ? "V" : `M${x(0)} `}${y(warps)}H${x(upTo)}`).join("");
 
-  const value = axis.at(chosen, kernel);
-  const cliffs = nearestCliffs(curve, value, chosen.warps, axis, arch);
-  const marks = cliffs.map(({ upTo }, index) => {
-    const anchor = cliffs.length === 1 ? "middle" : ["end", "start"][index];
-    return [
-      svg("line", { class: "cliff", x1: x(upTo), x2: x(upTo), y1: PLOT.top - 4, y2: PLOT.bottom }),
-      svg("text", { class: "cliff", x: x(upTo), y: PLOT.top - 8, "text-anchor": anchor }, number(upTo)),
-    ];
-  });
-  const dots = [...others, chosen].map((point) => {
-    const at = axis.at(point, kernel);
-    const style = `${point === chosen ? "chosen" : ""} ${point.warps ? "" : "dead"}`;
-    const title = svg("title", {}, `${number(at)} ${axis.unit}: ${occupancy(point.warps, arch)}`);
-    return svg("circle", { class: style, cx: x(at), cy: y(point.warps), r: 4.5 }, title);
+  const value = axis.at(chosen.point, kernel);
+  const cliffs = nearestCliffs(curve, value, chosen.point.warps, axis, arch);
+  const dots = [...others, chosen].map((launch) => {
+    const at = axis.at(launch.point, kernel);
+    const style = `${launch === chosen ? "chosen" : ""} ${launch.warps ? "" : "dead"}`;
+    const title = svg("title", {}, `${number(at)} ${axis.unit}: ${occupancy(launch.warps, arch)}`);
+    return svg("circle", { class: style, cx: x(at), cy: y(launch.warps), r: 4.5 }, title);
   });
 
   const caption = curve.some(([, warps]) => warps)
@@ -95,26 +125,25 @@ function drawChart(axis, curve, kernel, chosen, others) {
   return html(
     "figure",
     {},
-    html("h3", {}, `${axis.title}: ${number(value)}${axis.tickLabel ? ` ${axis.unit}` : ""}`),
     svg(
       "svg",
       { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": `Occupancy by ${axis.title}` },
       steps,
       drawGrid(axis, end, x, y, arch),
-      marks,
+      drawCliffs(cliffs, x),
       svg("path", { class: "curve", d: path }),
       dots,
     ),
-    html("figcaption", { class: "quiet" }, caption),
+    html("figcaption", {}, html("b", {}, `${number(value)} ${axis.unit}. `), caption),
   );
 }
 
 /** Every launch is marked by its block size, and on the other charts only where it lies on the curve. */
-function drawCharts(curves, kernel, chosen) {
-  const points = kernel.launches.map((launch) => launch.point).filter((point) => point && point !== chosen);
+function drawCharts(kernel, chosen) {
+  const others = kernel.launches.filter((launch) => launch.point && launch !== chosen);
   return AXES.map((axis, index) => {
-    const id = chosen.curves[index];
-    const marked = points.filter((point) => index === 0 || point.curves[index] === id);
-    return drawChart(axis, curves[id], kernel, chosen, marked);
+    const id = chosen.point.curves[index];
+    const marked = others.filter(({ point }) => index === 0 || point.curves[index] === id);
+    return drawChart(axis, data.curves[id], kernel, chosen, marked);
   });
 }

@@ -6,7 +6,7 @@ function fill(node, attributes, children) {
     if (typeof value === "function") node.addEventListener(name, value);
     else node.setAttribute(name, value);
   }
-  for (const child of children.flat(2)) if (child) node.append(child);
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
   return node;
 }
 
@@ -17,25 +17,29 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const byId = (id) => document.getElementById(id);
 
-/** A table row that can be chosen by mouse or keyboard. */
-function choosableRow(isChosen, choose, cells) {
+/** The chosen row is its table's one tab stop, and the arrows move it. `choose` is told if the row was opened. */
+function choosableRow(choose, cells) {
   const keydown = (event) => {
-    const row = event.currentTarget;
-    const next = { Enter: row, ArrowDown: row.nextSibling, ArrowUp: row.previousSibling }[event.key];
-    if (!next?.hasAttribute("tabindex")) return;
+    const rows = [...event.currentTarget.parentNode.querySelectorAll("tr[tabindex]")];
+    const at = rows.indexOf(event.currentTarget);
+    const next = rows[{ Enter: at, ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: rows.length - 1 }[event.key]];
+    if (!next) return;
     event.preventDefault();
     next.focus();
-    next.click();
+    next.choose(event.key === "Enter");
   };
-  const click = (event) => {
-    const row = event.currentTarget;
-    for (const other of row.parentNode.children) other.setAttribute("aria-current", other === row);
-    choose();
-  };
-  return html("tr", { tabindex: 0, "aria-current": isChosen, click, keydown }, cells);
+  return Object.assign(html("tr", { tabindex: -1, click: () => choose(true), keydown }, cells), { choose });
+}
+
+function markChosenRow(body, index) {
+  [...body.rows].forEach((row, at) => {
+    row.setAttribute("aria-current", at === index);
+    row.tabIndex = at === Math.max(index, 0) ? 0 : -1;
+  });
 }
 
 const numberFormat = new Intl.NumberFormat("en-US");
 const number = (value) => (value == null ? "unknown" : numberFormat.format(value));
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const occupancy = (warps, arch) => (warps ? `${Math.round((1000 * warps) / arch.maxWarps) / 10}%` : "no launch");
+const joined = (parts, separator = " \u00b7 ") => parts.filter(Boolean).join(separator);

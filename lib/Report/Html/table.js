@@ -1,147 +1,139 @@
-// The table of kernels, and the page around it. Only one page of rows is in the document at a time.
+// The table of kernels. Only one page of rows is in the document at a time.
 "use strict";
 
 const PAGE_ROWS = 100;
-const data = JSON.parse(byId("data").textContent);
+const DEFAULT_SORT = "-findings";
 const collator = new Intl.Collator("en", { numeric: true });
 
-const kernels = data.archs.flatMap((arch) =>
-  arch.kernels.map((kernel) => {
-    const findings = kernel.findings.map((index) => data.findings[index]);
-    const points = kernel.launches.map((launch) => launch.point).filter(Boolean);
-    return {
-      ...kernel,
-      arch,
-      findings,
-      errors: findings.filter((finding) => finding.label === "error").length,
-      worstPoint: points.sort((a, b) => a.warps - b.warps)[0],
-      words: [kernel.name, kernel.location, arch.name, ...kernel.flags].join(" ").toLowerCase(),
-    };
-  }),
-);
-
-const tally = (errors, warnings) =>
-  [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean).join(", ");
-
-const numberColumn = (title, field) => ({
+const numberColumn = (id, title, style) => ({
+  id,
   title,
-  key: (kernel) => kernel[field],
-  text: (kernel) => number(kernel[field]),
-  style: () => "number",
+  style: `number ${style}`,
+  key: (kernel) => kernel[id],
+  text: (kernel) => number(kernel[id]),
 });
 
-const occupancyColumn = (title, warps) => ({
+const occupancyColumn = (id, title, style, warps) => ({
+  id,
   title,
+  style: `number ${style}`,
   key: (kernel) => (warps(kernel) == null ? null : warps(kernel) / kernel.arch.maxWarps),
   text: (kernel) => (warps(kernel) == null ? "unknown" : occupancy(warps(kernel), kernel.arch)),
-  style: (kernel) => (kernel && warps(kernel) === 0 ? "number error" : "number"),
 });
 
-/** A column's style is asked for without a kernel for its heading. */
+const atLaunch = occupancyColumn("launch", "At launch", "", (kernel) => kernel.worst?.warps);
+
+/** A narrower window drops the minor columns, and then the middling ones. */
 const COLUMNS = [
-  { title: "Kernel", key: (kernel) => kernel.name, style: (kernel) => (kernel ? "code" : "") },
-  { title: "Arch", key: (kernel) => kernel.arch.name },
-  numberColumn("Registers", "registers"),
-  numberColumn("Shared", "shared"),
-  numberColumn("Local", "local"),
-  numberColumn("Spills", "spills"),
-  numberColumn("Max block", "largestBlock"),
-  occupancyColumn("Best", (kernel) => kernel.bestWarps),
-  occupancyColumn("At launch", (kernel) => kernel.worstPoint?.warps),
-  { title: "Limited by", key: (kernel) => kernel.worstPoint?.limitedBy },
   {
+    id: "name",
+    title: "Kernel",
+    style: "wraps",
+    key: (kernel) => kernel.name,
+    text: (kernel) => [html("span", { class: "code", title: kernel.name }, kernel.label), " ", html("small", { class: "quiet" }, kernel.place)],
+  },
+  { id: "arch", title: "Arch", key: (kernel) => kernel.arch.name },
+  numberColumn("registers", "Registers", "middling"),
+  numberColumn("shared", "Shared", "middling"),
+  numberColumn("local", "Local", "minor"),
+  numberColumn("spills", "Spills", "minor"),
+  numberColumn("largestBlock", "Max block", "minor"),
+  occupancyColumn("best", "Best", "minor", (kernel) => kernel.bestWarps),
+  {
+    ...atLaunch,
+    key: (kernel) => (kernel.failing ? -1 : atLaunch.key(kernel)),
+    text: (kernel) => (kernel.failing ? "fails" : kernel.launches.length ? atLaunch.text(kernel) : "none seen"),
+    level: (kernel) => (kernel.failing ? "error" : kernel.worst?.warps === 0 ? "warning" : ""),
+  },
+  {
+    id: "limit",
+    title: "Limited by",
+    style: "middling",
+    key: ({ worst }) => (worst?.error && worst.point?.warps !== 0 ? null : worst?.point?.limitedBy),
+  },
+  {
+    id: "findings",
     title: "Findings",
     // Any error outranks any number of warnings.
-    key: (kernel) => kernel.errors * (data.findings.length + 1) + kernel.findings.length,
-    text: (kernel) => tally(kernel.errors, kernel.findings.length - kernel.errors),
-    style: (kernel) => (kernel?.errors ? "error" : kernel ? "warning" : ""),
+    key: (kernel) => Math.max(kernel.errors, kernel.failing) * (data.findings.length + 1) + kernel.findings.length,
+    text: statusOf,
+    level: levelOf,
   },
 ];
 
-const view = { column: COLUMNS.at(-1), descending: true, first: 0, sorted: [], shown: [], chosen: null };
-
-function choose(kernel) {
-  view.chosen = kernel;
-  byId("detail").replaceChildren(kernel ? drawDetail(data, kernel) : "No kernel to show.");
-}
-
-function showPage(first) {
-  view.first = first;
-  const page = view.shown.slice(first, first + PAGE_ROWS);
-  if (!page.includes(view.chosen)) choose(page[0]);
-  const rows = page.map((kernel) => {
-    const cells = COLUMNS.map(({ key, text = key, style }) => html("td", { class: style?.(kernel) ?? "" }, text(kernel)));
-    cells[0].title = `${kernel.name}\n${kernel.location}`;
-    return choosableRow(kernel === view.chosen, () => choose(kernel), cells);
-  });
-  byId("kernels").tBodies[0].replaceChildren(...rows);
-  byId("scroller").scrollTop = 0;
-  byId("range").textContent = page.length
-    ? `${number(first + 1)}\u2013${number(first + page.length)} of ${number(view.shown.length)}`
-    : "No match";
-  byId("previous").disabled = first === 0;
-  byId("next").disabled = first + PAGE_ROWS >= view.shown.length;
-}
-
-function filter() {
-  const words = byId("search").value.toLowerCase().split(/\s+/);
-  const arch = byId("arch").value;
-  const onlyFindings = byId("only-findings").checked;
-  view.shown = view.sorted.filter(
-    (kernel) =>
-      (!arch || kernel.arch.name === arch) &&
-      (!onlyFindings || kernel.findings.length > 0) &&
-      words.every((word) => kernel.words.includes(word)),
-  );
-  showPage(0);
-}
+const columnOf = (sort) => COLUMNS.find(({ id }) => id === sort.replace(/^-/, ""));
+const sortOf = (view) => (columnOf(view.sort) ? view.sort : DEFAULT_SORT);
+const sortedKernels = new Map();
 
 /** Unknown values come last in either direction. */
-function sort(column, descending) {
-  Object.assign(view, { column, descending });
-  const compare = (a, b) => {
+function sortedBy(sort) {
+  const sign = sort.startsWith("-") ? -1 : 1;
+  const compare = ([a], [b]) => {
     if (a == null || b == null) return (a == null) - (b == null);
-    return (descending ? -1 : 1) * (typeof a === "string" ? collator.compare(a, b) : a - b);
+    return sign * (typeof a === "string" ? collator.compare(a, b) : a - b);
   };
-  view.sorted = [...kernels].sort((a, b) => compare(column.key(a), column.key(b)));
-  for (const other of COLUMNS) other.heading.removeAttribute("aria-sort");
-  column.heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
-  filter();
-}
-
-function showOtherFindings() {
-  const listed = new Set(kernels.flatMap((kernel) => kernel.findings));
-  const others = data.findings.filter((finding) => !listed.has(finding));
-  const section = byId("other-findings");
-  section.hidden = others.length === 0;
-  section.firstChild.textContent = `${counted(others.length, "finding")} about no kernel in the table`;
-  section.addEventListener("toggle", () => section.append(html("div", {}, others.map(drawFinding))), { once: true });
-}
-
-function start() {
-  const errors = data.findings.filter((finding) => finding.label === "error").length;
-  byId("summary").textContent = [
-    ...data.archs.map((arch) => `${arch.name}: ${arch.maxWarps ? counted(arch.kernels.length, "kernel") : "unsupported"}`),
-    tally(errors, data.findings.length - errors) || "no findings",
-  ].join(" \u00b7 ");
-  const sentences = [...data.assumptions, "Shared memory, local memory and spills are in bytes."];
-  for (const { name, note, provenance } of data.archs) {
-    byId("arch").append(html("option", {}, name));
-    if (note) byId("arch-notes").append(html("p", { class: "warning" }, `${name}: ${note}`));
-    if (provenance) sentences.push(`Limits of ${name}: ${provenance}.`);
+  if (!sortedKernels.has(sort)) {
+    const { key } = columnOf(sort);
+    sortedKernels.set(sort, kernels.map((kernel) => [key(kernel), kernel]).sort(compare).map(([, kernel]) => kernel));
   }
-  byId("assumptions").append(...sentences.map((sentence) => html("li", {}, sentence)));
+  return sortedKernels.get(sort);
+}
 
+function rowsOf(view) {
+  const words = view.q.toLowerCase().split(/\s+/);
+  return sortedBy(sortOf(view)).filter(
+    (kernel) =>
+      (!view.arch || kernel.arch.name === view.arch) &&
+      (!view.only || levelOf(kernel)) &&
+      words.every((word) => kernel.words.includes(word)),
+  );
+}
+
+function drawRow(kernel) {
+  const choose = (opened) => {
+    changeView(choiceOf(kernel), opened ? null : "rows");
+    if (opened) revealDetail();
+  };
+  const cells = COLUMNS.map(({ key, text = key, style, level }) => html("td", { class: joined([style, level?.(kernel)], " ") }, text(kernel)));
+  return Object.assign(choosableRow(choose, cells), { kernel });
+}
+
+function scrollToRow(row) {
+  const scroller = byId("scroller");
+  const heading = byId("kernels").tHead.offsetHeight;
+  const least = row.offsetTop + row.offsetHeight - scroller.clientHeight;
+  scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), row.offsetTop - heading);
+}
+
+/** Without a page in the view, it is the one that has the chosen kernel. */
+function showTable(view, rows, chosen) {
+  const lastPage = Math.max(Math.ceil(rows.length / PAGE_ROWS), 1);
+  const asked = Number.parseInt(view.page) || Math.floor(rows.indexOf(chosen) / PAGE_ROWS) + 1;
+  const page = Math.min(Math.max(asked, 1), lastPage);
+  const first = (page - 1) * PAGE_ROWS;
+  const shown = rows.slice(first, first + PAGE_ROWS);
+
+  // The same rows stay, and so does the focus.
+  const body = byId("kernels").tBodies[0];
+  if (shown.length !== body.rows.length || shown.some((kernel, index) => kernel !== body.rows[index].kernel))
+    body.replaceChildren(...shown.map(drawRow));
+  markChosenRow(body, shown.indexOf(chosen));
+  if (shown.length > 0) scrollToRow(body.querySelector('[tabindex="0"]'));
+
+  const sort = sortOf(view);
+  for (const column of COLUMNS) column.heading.removeAttribute("aria-sort");
+  columnOf(sort).heading.setAttribute("aria-sort", sort.startsWith("-") ? "descending" : "ascending");
+  byId("range").textContent = shown.length
+    ? `${number(first + 1)}\u2013${number(first + shown.length)} of ${number(rows.length)}`
+    : "No match";
+  Object.assign(byId("previous"), { disabled: page === 1, value: page - 1 });
+  Object.assign(byId("next"), { disabled: page === lastPage, value: page + 1 });
+}
+
+function drawHeadings(sortBy) {
   for (const column of COLUMNS) {
-    const click = () => sort(column, view.column === column && !view.descending);
-    column.heading = html("th", { class: column.style?.() ?? "" }, html("button", { click }, column.title));
+    const click = () => sortBy(sortOf(readView()) === column.id ? `-${column.id}` : column.id);
+    column.heading = html("th", { class: column.style ?? "" }, html("button", { click }, column.title));
     byId("kernels").tHead.rows[0].append(column.heading);
   }
-  for (const id of ["search", "arch", "only-findings"]) byId(id).addEventListener("input", filter);
-  byId("previous").addEventListener("click", () => showPage(view.first - PAGE_ROWS));
-  byId("next").addEventListener("click", () => showPage(view.first + PAGE_ROWS));
-  showOtherFindings();
-  sort(view.column, view.descending);
 }
-
-start();

@@ -34,6 +34,17 @@ void writeKernelNames(json::OStream &J, const PlanInputKernel &Kernel) {
   writeLocation(J, Kernel.Where);
 }
 
+void writeLaunchError(json::OStream &J, const PlanInputLaunch &Launch) {
+  const std::optional<ProvedError> &Failure = Launch.Failure;
+  if (!Failure)
+    return J.attribute("error", nullptr);
+  J.attributeObject("error", [&] {
+    J.attribute("check", Failure->Check);
+    J.attribute("message", text(Failure->Message));
+    J.attribute("starts", Failure->Starts);
+  });
+}
+
 void writeOccupancy(json::OStream &J, const Occupancy &Result) {
   // The library would print 0.6667 with seventeen digits.
   J.attributeBegin("occupancy");

@@ -18,6 +18,8 @@ void writeLocation(llvm::json::OStream &J,
                    const std::optional<Location> &Where);
 /// name, identifier, displayName, compiler and location.
 void writeKernelNames(llvm::json::OStream &J, const PlanInputKernel &Kernel);
+/// error: null, or check, message and starts.
+void writeLaunchError(llvm::json::OStream &J, const PlanInputLaunch &Launch);
 /// occupancy, to four places, and limitedBy.
 void writeOccupancy(llvm::json::OStream &J, const Occupancy &Result);
 /// blockSize, activeBlocksPerSM, activeWarpsPerSM, occupancy and limitedBy.

@@ -101,6 +101,7 @@ void writeLaunch(json::OStream &J, const KernelPlan &Planned,
   writeLocation(J, Launch.Launch.Where);
   J.attribute("blockSize", Launch.Launch.BlockSize);
   J.attribute("dynamicSharedBytes", Launch.Launch.DynamicSharedBytes);
+  writeLaunchError(J, Launch.Launch);
   J.attributeObject("contract",
                     [&] { writeContract(J, Launch.Launch.ValidFor); });
   if (const std::optional<LaunchCosts> &Costs = Launch.Launch.Costs)

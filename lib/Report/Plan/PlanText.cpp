@@ -76,7 +76,8 @@ void writePointText(raw_ostream &OS, const PlanPoint &Point) {
                   Point.warpsPerScheduler());
   else
     OS << "cannot launch";
-  OS << " (" << limitersText(Point.Result) << ')';
+  if (!Point.Result.LimitedBy.empty())
+    OS << " (" << limitersText(Point.Result) << ')';
 }
 
 void writeCosts(raw_ostream &OS, const LaunchCosts &Costs) {
@@ -115,11 +116,16 @@ void writeLaunch(raw_ostream &OS, const PlannedLaunch &Planned) {
     OS << ", " << *Launch.DynamicSharedBytes << " dynamic shared bytes";
   if (Planned.Point && Launch.BlockSize) {
     OS << ": ";
-    if (!Launch.DynamicSharedBytes)
+    if (!Launch.DynamicSharedBytes && !Launch.isRefused())
       OS << "with " << Planned.Point->DynamicSharedBytes << ", ";
     writePointText(OS, *Planned.Point);
+  } else if (Launch.isRefused()) {
+    OS << ": cannot launch";
   }
   OS << '\n';
+  if (Launch.Failure)
+    OS << "    error: " << printable(Launch.Failure->Message) << " ["
+       << Launch.Failure->Check << "]\n";
   if (std::string Valid = Launch.ValidFor.text(); !Valid.empty())
     OS << "    valid for " << printable(Valid) << '\n';
   if (Launch.Costs)

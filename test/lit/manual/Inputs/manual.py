@@ -22,7 +22,8 @@ def examples(page: Path) -> Iterator[tuple[str, list[str]]]:
     for language, text in blocks(page):
         if language == "console":
             for step in re.split(r"(?m)^\$ ", text)[1:]:
-                command, *shown = step.splitlines()
+                # A message that is too long goes on after two spaces.
+                command, *shown = re.sub(r"\n  (?=[^\s\d])", " ", step).splitlines()
                 yield command, shown
         elif language == "sh":
             for line in text.replace("\\\n", "").splitlines():
