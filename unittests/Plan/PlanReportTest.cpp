@@ -92,6 +92,7 @@ TEST(PlanJson, HasEveryField) {
         "launches": [{
           "place": {"file": "/src/solver.cu", "line": 41, "column": 3},
           "blockSize": 256, "dynamicSharedBytes": null,
+          "error": null,
           "contract": {"satisfiable": true, "complete": true, "inputs": []},
           "attributes": )" +
                         Attributes + "}]}]}]}")

@@ -16,6 +16,7 @@ void run(int Batch, int Heads, int Columns) {
 
 void never() { work<<<1, 1024>>>(); }
 // CHECK: contract.cu:[[@LINE-1]]:16
+// CHECK-NEXT: error:
 // CHECK-NEXT: valid for no input
 // JSON: "contract":{"satisfiable":false,
 

@@ -17,13 +17,17 @@ def blocks(page: Path) -> list[tuple[str, str]]:
     return re.findall(r"(?ms)^```(\w*)\n(.*?)^```$", page.read_text())
 
 
+def unwrapped(output: str) -> str:
+    """An error that is too long for a line goes on after two spaces."""
+    return re.sub(r"(?s): error: .*?\[rure-", lambda said: said[0].replace("\n  ", " "), output)
+
+
 def examples(page: Path) -> Iterator[tuple[str, list[str]]]:
     """Each command, with the lines that it is shown to print."""
     for language, text in blocks(page):
         if language == "console":
             for step in re.split(r"(?m)^\$ ", text)[1:]:
-                # A message that is too long goes on after two spaces.
-                command, *shown = re.sub(r"\n  (?=[^\s\d])", " ", step).splitlines()
+                command, *shown = unwrapped(step).splitlines()
                 yield command, shown
         elif language == "sh":
             for line in text.replace("\\\n", "").splitlines():
