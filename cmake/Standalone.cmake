@@ -1,8 +1,9 @@
 # The self-contained build. LLVM is linked in, and what conda-forge has only as
-# shared libraries goes with clang's headers into lib/rure-tidy.
+# shared libraries goes with clang's headers into libexec/rure-tidy.
 
 set(CMAKE_INSTALL_LIBDIR lib)
-set(RURE_PRIVATE_DIR lib/rure-tidy)
+# Not in lib, which "pip install --target" drops.
+set(RURE_PRIVATE_DIR libexec/rure-tidy)
 set(private ${PROJECT_BINARY_DIR}/${RURE_PRIVATE_DIR})
 
 # The linker takes only the members that are used, in any order.
@@ -31,4 +32,4 @@ endforeach()
 execute_process(COMMAND ${CMAKE_COMMAND} -E copy_directory_if_different
   ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include
   ${private}/clang/${LLVM_VERSION_MAJOR}/include COMMAND_ERROR_IS_FATAL ANY)
-install(DIRECTORY ${private} DESTINATION lib)
+install(DIRECTORY ${private} DESTINATION libexec)

@@ -1,6 +1,7 @@
 #include "Planning.h"
 
 #include "BinaryInputs.h"
+#include "rure/Program/Serialize.h"
 
 using namespace llvm;
 
@@ -95,11 +96,30 @@ void sortLaunches(std::vector<PlanInputLaunch> &Launches) {
                  Launches.end());
 }
 
+void addOtherErrors(const Inputs &Run, PlanInputArch &Arch) {
+  std::set<Location> Failing;
+  for (const PlanInputKernel &Kernel : Arch.Kernels)
+    for (const PlanInputLaunch &Launch : Kernel.Launches)
+      if (Launch.Failure)
+        Failing.insert(Launch.Where);
+  for (const Input &File : Run.All)
+    for (const Draft &Found : File.Checked.Drafts) {
+      if (Found.Level != Severity::Error || Found.Device != Arch.Arch)
+        continue;
+      // Only a kernel that is in the plan can be found to go wrong.
+      bool IsOfLaunch = Found.Stops == Draft::Reach::Launch;
+      if (IsOfLaunch ? !Failing.contains(Found.Where)
+                     : Found.Launched.File.empty())
+        Arch.Errors.insert({Found.Where, Found.asProvedError(), IsOfLaunch});
+    }
+}
+
 } // namespace
 
 PlanInput planInput(const Inputs &Run, const WholeProgram &Program) {
-  using Identity = std::tuple<std::optional<Location>, std::string, std::string,
-                              std::optional<unsigned>, uint64_t, uint64_t>;
+  using Identity =
+      std::tuple<std::optional<Location>, std::string, std::string,
+                 std::optional<unsigned>, uint64_t, uint64_t, std::string>;
   std::map<Target, std::map<Identity, PlanInputKernel>> ByDevice;
   std::map<Target, std::string> Notes;
   LaunchLists Launches = listLaunches(Run);
@@ -122,7 +142,9 @@ PlanInput planInput(const Inputs &Run, const WholeProgram &Program) {
         const Resources &Uses = Each.Compiled.Uses;
         auto [Known, IsNew] = ByDevice[Built.Device].try_emplace(
             {Each.Where, Each.DisplayName, Each.Compiled.Symbol, Uses.Registers,
-             Uses.StaticSharedBytes, Uses.CodeBytes},
+             Uses.StaticSharedBytes, Uses.CodeBytes,
+             serialize(std::tie(Each.Compiled.Attributes, Each.CarveoutPercent,
+                                Uses.Barriers))},
             Each);
         if (!IsNew)
           append_range(Known->second.Launches, Each.Launches);
@@ -137,6 +159,7 @@ PlanInput planInput(const Inputs &Run, const WholeProgram &Program) {
       sortLaunches(Each.Launches);
       Archs.back().Kernels.push_back(std::move(Each));
     }
+    addOtherErrors(Run, Archs.back());
   }
   return Archs;
 }

@@ -203,6 +203,7 @@ Expected<Plan> makePlan(PlanInput Input, const PlanOptions &Options) {
     Arch.Arch = Given.Arch;
     Arch.Limits = findArchitecture(Given.Arch);
     Arch.Note = Given.Note;
+    Arch.Errors = std::move(Given.Errors);
     if (!Arch.Limits) {
       addSentence(Arch.Note,
                   "The limits of " + Given.Arch.name() + " are unknown.");

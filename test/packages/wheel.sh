@@ -9,5 +9,8 @@ sed -i 's/Points = 16/Points = 96/' project/include/relax.cuh
 expect 1 "'relax' is worse than its baseline on sm_80: its spill stores rose from 0 to [1-9]" \
   cmake --build project/build --target tidy
 
+pip install --quiet --no-index --target /tmp/target "$packages"/*.whl
+expect 0 "^ok +clang's headers +/tmp/target/" /tmp/target/bin/rure-tidy --doctor
+
 expect 0 'Successfully uninstalled' pip uninstall --yes rure-tidy
 [[ -z $(find "$HOME/venv" -type f -path '*rure*') ]]

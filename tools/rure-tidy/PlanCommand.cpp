@@ -134,6 +134,7 @@ Error deliverPlan(const CommandLine &Asked, RunResult &Run) {
     for (std::string &Line : *Missing)
       Run.Problems.push_back({{}, std::move(Line)});
   }
+  Planned->Problems = Run.Problems;
 
   if (Asked.Suggest)
     return printSuggestions(Asked, *Planned);

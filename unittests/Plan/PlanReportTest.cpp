@@ -59,13 +59,13 @@ TEST(PlanJson, HasEveryField) {
     "limitedBy": ["registers"]})";
   std::string Wanted = (R"({
     "version": 1, "blockSizes": [256, 1024], "dynamicSharedBytes": 0,
-    "assumptions": ["A sentence."], "truncated": false,
+    "assumptions": ["A sentence."], "truncated": false, "problems": [],
     "archs": [{
       "arch": "sm_86", "supported": true, "provenance": "device-checked",
       "limits": {"maxThreadsPerSM": 1536, "maxBlocksPerSM": 16,
         "regsPerSM": 65536, "sharedPerSM": 102400,
         "sharedReservedPerBlock": 1024},
-      "kernels": [{
+      "errors": [], "kernels": [{
         "name": "_Z9integratePf", "identifier": "integrate",
         "displayName": "integrate", "compiler": "clang 22",
         "place": {"file": "/src/solver.cu", "line": 12, "column": 17},

@@ -13,6 +13,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -61,12 +62,23 @@ struct PlanInputKernel {
   std::shared_ptr<const PlanImage> Code;
 };
 
+/// An error that no launch in the plan has: that of a whole file, of an opt-in,
+/// or of a launch whose kernel is defined elsewhere.
+struct OtherError {
+  Location Where;
+  ProvedError What;
+  bool IsOfLaunch = false;
+
+  auto operator<=>(const OtherError &) const = default;
+};
+
 struct PlanInputArch {
   /// The device.
   Target Arch;
   std::vector<PlanInputKernel> Kernels;
   /// A sentence, or empty.
   std::string Note;
+  std::set<OtherError> Errors = {};
 };
 
 /// Architectures and kernels are planned in the order given.
@@ -157,6 +169,7 @@ struct ArchPlan {
   const Architecture *Limits = nullptr;
   std::vector<KernelPlan> Kernels;
   std::string Note;
+  std::set<OtherError> Errors;
 };
 
 struct Plan {
@@ -166,6 +179,8 @@ struct Plan {
   std::vector<std::string> Assumptions;
   /// The caller sets it, on request.
   std::optional<std::string> Harness;
+  /// The caller sets these too: why the run was not done in full.
+  std::vector<Note> Problems;
   /// MaxKernels left some out.
   bool Truncated = false;
 };

@@ -85,6 +85,11 @@ private:
   void writeArch(const ArchPlan &Arch, ArrayRef<Finding> Findings) {
     J.attribute("name", Arch.Arch.name());
     J.attribute("note", text(Arch.Note));
+    J.attributeArray("otherFailing", [&] {
+      for (const OtherError &Each : Arch.Errors)
+        if (Each.IsOfLaunch)
+          J.value(text(locationText(Each.Where)));
+    });
     if (Arch.Limits) {
       J.attribute("maxWarps", Arch.Limits->maxWarpsPerSM());
       J.attribute("provenance", provenanceName(Arch.Limits->Source));

@@ -73,6 +73,7 @@ ArrayRef<Edit> writeHunk(json::OStream &J, StringRef Text,
   J.object([&] {
     J.attribute("file", text(displayPath(First.File)));
     J.attribute("line", Text.take_front(Begin).count('\n') + 1);
+    J.attribute("isUtf8", json::isUTF8(After));
     J.attribute("before", linesOf(Text.slice(Begin, End)));
     J.attribute("after", linesOf(After));
   });

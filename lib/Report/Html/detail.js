@@ -13,9 +13,12 @@ function resultOf({ error, point, refused }, arch) {
   return `${occupancy(point.warps, arch)} occupancy, ${counted(point.blocks, "block")} per SM, limited by ${point.limitedBy}`;
 }
 
-function validInputsOf({ validFor, followed, refused }) {
+function validInputsOf({ location, validFor, followed, refused, error }, kernel) {
   if (refused) return "none";
-  return validFor || (followed ? "no limit found" : "unknown");
+  if (validFor) return validFor;
+  // Not every condition of a failure is a bound on one input.
+  if (error || kernel.findings.some((finding) => finding.location === location)) return "see the findings";
+  return followed ? "no limit found" : "unknown";
 }
 
 function drawLaunches(kernel) {
@@ -28,7 +31,7 @@ function drawLaunches(kernel) {
         html("td", { class: `wraps ${launch.error ? "error" : launch.warps === 0 ? "warning" : ""}` }, resultOf(launch, kernel.arch)),
         html("td", { class: "number" }, number(block)),
         html("td", { class: "number" }, dynamic == null && point ? `unknown; taken as ${number(point.dynamic)}` : number(dynamic)),
-        html("td", { class: "wraps" }, validInputsOf(launch)),
+        html("td", { class: "wraps" }, validInputsOf(launch, kernel)),
       ],
     );
   });

@@ -16,19 +16,20 @@ function drawSource({ line, source }) {
   return lines.length > 0 && html("pre", {}, lines);
 }
 
-function drawHunk({ file, line, before, after }) {
+function drawHunk({ file, line, before, after, isUtf8 }) {
   const lines = (texts, sign, style) => texts.map((text) => html("span", { "data-line": sign, class: style }, text));
   const click = ({ currentTarget: button }) =>
     navigator.clipboard.writeText(`${after.join("\n")}\n`).then(
       () => (button.textContent = "Copied"),
       () => (button.textContent = "The browser refused; select the lines instead"),
     );
+  // A page that is served without HTTPS has no clipboard.
+  const copy = isUtf8 ? navigator.clipboard && html("button", { click }, "Copy the new text") : " is not UTF-8, so a copy would change it; let rure-tidy apply this.";
   const lastLine = before.length > 1 ? `\u2013${line + before.length - 1}` : "";
   return html(
     "div",
     { class: "hunk" },
-    // A page that is served without HTTPS has no clipboard.
-    html("p", { class: "quiet" }, `${file}:${line}${lastLine}`, navigator.clipboard && html("button", { click }, "Copy the new text")),
+    html("p", { class: "quiet" }, `${file}:${line}${lastLine}`, copy),
     html("pre", {}, lines(before, "\u2212", "removed"), lines(after, "+", "added")),
   );
 }

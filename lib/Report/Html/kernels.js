@@ -46,6 +46,6 @@ const kernelsById = groupBy(kernels, (kernel) => kernel.id);
 
 const levelOf = (kernel) => (kernel.failing || kernel.errors ? "error" : kernel.findings.length ? "warning" : "");
 
-/** A baseline or a NOLINT can hide the finding of a launch that fails. */
+/** A NOLINT can hide the finding of a launch that fails. */
 const statusOf = (kernel) =>
   joined([kernel.failing && !kernel.errors && "a silenced error", tally(kernel.findings)], ", ");

@@ -19,18 +19,20 @@ function drawListedFinding(finding) {
   const kernel = finding.kernels.find((each) => each.failing) ?? finding.kernels[0];
   const link = viewLink({ ...choiceOf(kernel), finding: finding.index }, { class: "code" }, revealDetail, finding.location);
   const said = joined([finding.check, finding.archs.join(", "), finding.fixes.length && "has a fix"]);
-  return [link, html("span", { class: "quiet" }, ` ${said}`), html("p", {}, finding.message)];
+  return [link, html("span", { class: "quiet" }, ` ${said}`), html("p", {}, finding.message.replace(/^'[^']+'/, (name) => elide(name, LONG_NAME)))];
 }
 
 const drawListedNote = ([location, message]) => [location && html("span", { class: "code" }, `${location}: `), message];
 
 /** Each place counts once, over its instantiations, callers and architectures. */
-function countSites(some, isCounted) {
-  return new Set(some.flatMap((kernel) => kernel.launches.filter(isCounted).map((launch) => launch.location))).size;
+function countSites(archs, isCounted) {
+  const launches = archs.flatMap((arch) => arch.kernels).flatMap((kernel) => kernel.launches);
+  const places = launches.filter(isCounted).map((launch) => launch.location);
+  return new Set(places.concat(archs.flatMap((arch) => arch.otherFailing))).size;
 }
 
 function verdict() {
-  const failing = countSites(kernels, (launch) => launch.error);
+  const failing = countSites(data.archs, (launch) => launch.error);
   const incomplete =
     data.problems.length > 0 &&
     (data.filesSkipped ? `${counted(data.filesSkipped, "file was", "files were")} not analysed in full` : "The run is incomplete");
@@ -41,10 +43,14 @@ function verdict() {
 
 function drawArchSummary(arch) {
   if (!arch.maxWarps) return html("span", { class: "warning" }, `${arch.name}: unsupported`);
-  const failing = countSites(arch.kernels, (launch) => launch.error);
-  const launches = counted(countSites(arch.kernels, () => true), "launch", "launches");
-  const text = `${arch.name}: ${counted(arch.kernels.length, "kernel")}, ${launches}${failing ? `, ${number(failing)} failing` : ""}`;
-  return html("span", { class: failing ? "error" : "" }, text);
+  const failing = countSites([arch], (launch) => launch.error);
+  const errors = countErrors(data.findings.filter((finding) => finding.archs.includes(arch.name)));
+  const parts = [
+    counted(arch.kernels.length, "kernel"),
+    counted(countSites([arch], () => true), "launch", "launches"),
+    failing ? `${number(failing)} failing` : errors && counted(errors, "error"),
+  ];
+  return html("span", { class: failing || errors ? "error" : "" }, `${arch.name}: ${joined(parts, ", ")}`);
 }
 
 function showOverview() {

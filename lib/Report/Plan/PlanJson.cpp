@@ -167,6 +167,14 @@ void writeArch(json::OStream &J, const ArchPlan &Arch) {
     for (const KernelPlan &Kernel : Arch.Kernels)
       J.object([&] { writeKernel(J, Arch.Arch, Kernel); });
   });
+  J.attributeArray("errors", [&] {
+    for (const OtherError &Each : Arch.Errors)
+      J.object([&] {
+        writeLocation(J, Each.Where);
+        J.attribute("check", Each.What.Check);
+        J.attribute("message", text(Each.What.Message));
+      });
+  });
   if (!Arch.Note.empty())
     J.attribute("note", text(Arch.Note));
 }
@@ -186,6 +194,13 @@ void writePlanJson(const Plan &Planned, raw_ostream &OS) {
     J.attribute("assumptions", Planned.Assumptions);
     if (Planned.Harness)
       J.attribute("harness", *Planned.Harness);
+    J.attributeArray("problems", [&] {
+      for (const Note &Each : Planned.Problems)
+        J.object([&] {
+          J.attribute("file", textOrNull(Each.Where.File));
+          J.attribute("message", text(Each.Message));
+        });
+    });
     J.attribute("truncated", Planned.Truncated);
   });
   OS << '\n';

@@ -165,6 +165,10 @@ void writeArch(raw_ostream &OS, const ArchPlan &Arch) {
   else
     OS << "unsupported\n";
   writeNote(OS, Arch.Note);
+  for (const OtherError &Each : Arch.Errors)
+    OS << "  " << locationText(Each.Where)
+       << ": error: " << printable(Each.What.Message) << " [" << Each.What.Check
+       << "]\n";
   if (Arch.Limits && Arch.Kernels.empty())
     OS << "  no kernels\n";
   for (const KernelPlan &Kernel : Arch.Kernels)

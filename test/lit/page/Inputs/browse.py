@@ -129,6 +129,12 @@ class Verdicts(unittest.TestCase):
         self.assertEqual(shown(), ("tall", "sm_80"))
         self.assertTrue(in_sight(find('.finding[aria-current="true"] p')))
 
+    def test_a_launch_of_a_kernel_from_elsewhere_counts(self):
+        load("latin1")
+        self.assertRegex(find("h1").text, "^2 launches fail")
+        find("#errors a").click()
+        self.assertIn("'far' cannot launch", find("#detail").text)
+
     def test_a_skipped_file_is_not_clean(self):
         load("clean")
         self.assertEqual(find("h1").text, "No findings")
@@ -168,6 +174,11 @@ class Fixes(unittest.TestCase):
         WebDriverWait(browser, 30).until(lambda _: texts(".hunk button") == ["Copied"])
         find("textarea").send_keys(Keys.CONTROL, "v")
         self.assertEqual(find("textarea").get_property("value"), Path("fixed.cu").read_text("utf-8-sig"))
+
+    def test_text_that_a_copy_would_change_has_no_button(self):
+        load("latin1")
+        self.assertEqual(texts(".hunk button"), [])
+        self.assertIn("is not UTF-8", find(".hunk").text)
 
 
 class Views(unittest.TestCase):
