@@ -60,8 +60,8 @@ TEST_F(Database, ReadsWhatCMakeWritesForNvcc) {
   EXPECT_EQ(Job.ToolkitRoot, Dir.path("kit"));
   EXPECT_EQ(Job.ObjectFile, Dir.path("build/o/a.o"));
   EXPECT_THAT(Job.Targets, ElementsAre(BuildTarget{{80}, {80}, true}));
-  EXPECT_THAT(Job.ClangFlags,
-              ElementsAre("-pthread", "-DS=\"s\"", "-I../inc", "-std=gnu++17"));
+  EXPECT_THAT(Job.ClangFlags, ElementsAre("-pthread", "-DS=\"s\"", "-I../inc",
+                                          testing::StartsWith("-std=gnu++")));
   EXPECT_THAT(Job.NvccFlags,
               ElementsAre("-forward-unknown-to-host-compiler", "-ccbin=g++",
                           R"(-DS=\"s\")", "-I../inc", "-O3", "-pthread"));

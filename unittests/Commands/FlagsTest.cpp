@@ -8,6 +8,9 @@
 
 namespace rure::test {
 namespace {
+
+/// The default of this machine's g++.
+const auto HostsStandard = testing::StartsWith("-std=gnu++");
 using namespace testing;
 using Words = std::vector<std::string>;
 
@@ -169,7 +172,7 @@ TEST(Flags, OnlyNvccSplitsLists) {
                    "-Ia,\"b c\"", "-isystem=d"})
                   .ClangFlags,
               ElementsAre("-DA=1", "-DB", "-DC=f(1,2)", R"(-DD="x,y")", "-Ia",
-                          "-Ib c", "-isystem", "d", "-std=gnu++17"));
+                          "-Ib c", "-isystem", "d", HostsStandard));
   CompileJob Clang = job({"-DA=f(1,2)"});
   EXPECT_THAT(Clang.ClangFlags, ElementsAre("-DA=f(1,2)"));
   EXPECT_THAT(Clang.NvccFlags, Contains(R"(-DA=f(1\,2))"));
@@ -186,7 +189,7 @@ TEST(Flags, AMacroOfClangsStaysTextInNvccsShell) {
 
 TEST(Flags, NvccsLevelIsForTheHostAndClangsIsNot) {
   CompileJob Nvcc = job({"-arch=sm_80", "-O0", "-g", "-Xcompiler", "-O0"});
-  EXPECT_THAT(Nvcc.ClangFlags, ElementsAre("-std=gnu++17"));
+  EXPECT_THAT(Nvcc.ClangFlags, ElementsAre(HostsStandard));
   EXPECT_THAT(Nvcc.PtxasFlags, IsEmpty());
   EXPECT_THAT(job({"-O0"}).ClangFlags, ElementsAre("-O0"));
   EXPECT_THAT(job({"-O0"}).PtxasFlags, ElementsAre("-O0"));
@@ -260,7 +263,7 @@ TEST(Flags, ReadsOptionsFilesAndTheEnvironment) {
   ScopedVariable After("NVCC_APPEND_FLAGS", "-DLAST");
   EXPECT_THAT(job({"--options-file", Outer}).ClangFlags,
               ElementsAre("-DFIRST", "-Ix y", "-DB='b'", "-DC=1,2", "-DLAST",
-                          "-std=gnu++17"));
+                          HostsStandard));
   EXPECT_THAT(job({}).ClangFlags, IsEmpty());
   EXPECT_THAT(job({}).NvccFlags, Contains("-DFIRST"));
   EXPECT_THAT(

@@ -112,7 +112,9 @@ TEST(PlanJson, CarriesTheHarnessOnRequest) {
 
 TEST(PlanJson, UnknownRegistersLeaveOnlyANote) {
   json::Object Kernel = kernelJson(planOf(sampleKernel("late", std::nullopt)));
-  EXPECT_TRUE(Kernel.getObject("resources")->getNull("registers"));
+  // Not getNull, whose result GCC and clang return in different ways.
+  EXPECT_EQ(*Kernel.getObject("resources")->get("registers"),
+            json::Value(nullptr));
   EXPECT_FALSE(Kernel.get("blockSizes") || Kernel.get("best"));
   EXPECT_TRUE(Kernel.getString("note"));
 }
@@ -129,7 +131,7 @@ TEST(PlanJson, HasNoBestWhereNothingLaunches) {
 TEST(PlanJson, AnUnknownArchitectureIsNotGuessed) {
   json::Object Arch = archJson(planOf(sampleKernel("k", 8), {}, "sm_107"));
   EXPECT_EQ(Arch.getBoolean("supported"), false);
-  EXPECT_TRUE(Arch.getNull("provenance"));
+  EXPECT_EQ(*Arch.get("provenance"), json::Value(nullptr));
   EXPECT_TRUE(Arch.getArray("kernels")->empty());
   EXPECT_EQ(Arch.getString("note"), "The limits of sm_107 are unknown.");
 }

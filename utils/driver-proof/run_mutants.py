@@ -44,7 +44,8 @@ class Mock:
         source = Path(__file__).resolve().with_name("mock-runtime.cpp")
         output_of(*self.clang, "-c", source, "-o", self.runtime)
         # clang registers kernels, with their names, only if it embeds some image.
-        self.cuda = [f"--cuda-path={toolkit}", f"--cuda-gpu-arch={ARCH}"]
+        root = next(it for it in includes if (it / "cuda_runtime.h").exists()).parent
+        self.cuda = [f"--cuda-path={root}", f"--cuda-gpu-arch={ARCH}"]
         self.cuda += ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary"]
         self.cuda += ["-Xclang", str(source)]
 

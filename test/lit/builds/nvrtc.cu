@@ -13,7 +13,7 @@
 // No other run loads the library.
 // RUN: rm -rf %t && mkdir %t
 // RUN: %{traced} %inputs/Quiet.cu --arch=sm_80 --compiler=clang
-// RUN: grep -rq libclang-cpp %t && not grep -rq libnvrtc %t
+// RUN: grep -rq libz3 %t && not grep -rq libnvrtc %t
 
 #include "Heavy.cuh"
 

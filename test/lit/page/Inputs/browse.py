@@ -23,7 +23,9 @@ def start_browser():
         options = webdriver.FirefoxOptions()
         options.binary_location = str(folder / "FirefoxApp/firefox")
         options.add_argument("--headless")
-        return webdriver.Firefox(options, webdriver.FirefoxService(str(folder / "geckodriver")))
+        # conda-forge's Firefox takes GTK from wherever the loader finds it.
+        libraries = {**os.environ, "LD_LIBRARY_PATH": str(folder.parent / "lib")}
+        return webdriver.Firefox(options, webdriver.FirefoxService(str(folder / "geckodriver"), env=libraries))
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     for flag in ["headless", "disable-gpu", "disable-background-networking", "disable-component-update"]:
