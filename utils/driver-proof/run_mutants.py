@@ -47,7 +47,9 @@ class Mock:
         root = next(it for it in includes if (it / "cuda_runtime.h").exists()).parent
         self.cuda = [f"--cuda-path={root}", f"--cuda-gpu-arch={ARCH}"]
         self.cuda += ["--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary"]
-        self.cuda += ["-Xclang", str(source)]
+        self.cuda += ["-Xclang", str(source), f"-idirafter{directory.resolve()}"]
+        # clang includes this in every file, and a small toolkit has no cuRAND.
+        (directory / "curand_mtgp32_kernel.h").touch()
 
     def build(self, program: Program, binary: Path) -> None:
         command = [*self.clang, *self.cuda, "-pthread", *map(str, program.sources)]
