@@ -1,8 +1,9 @@
 #include "KernelDecls.h"
 
+#include "Mutation.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 
 using namespace clang;
 
@@ -78,8 +79,7 @@ std::vector<ReadOnlyParameter> readOnlyParameters(const FunctionDecl &Function,
       continue;
     auto [Known, IsNew] = Mutated.try_emplace(Parameter->getLocation(), false);
     if (IsNew && !Type.isConstQualified())
-      Known->second = ExprMutationAnalyzer(*Function.getBody(), Context)
-                          .isMutated(Parameter);
+      Known->second = isMutated(*Parameter, *Function.getBody());
     if (Known->second)
       continue;
     Found.push_back(

@@ -1,11 +1,11 @@
 #include "ConstantLaunches.h"
 
 #include "../KernelDecls.h"
+#include "../Mutation.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
-#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 #include "clang/Analysis/Analyses/PostOrderCFGView.h"
 #include "clang/Analysis/CFG.h"
 #include "clang/Lex/Lexer.h"
@@ -91,7 +91,7 @@ private:
       Spelled += Word.is(tok::raw_identifier) &&
                  Word.getRawIdentifier() == Variable.getName();
     return Spelled > 1 + llvm::count(Mentions(&Body).Variables, &Variable) ||
-           ExprMutationAnalyzer(Body, Context).isMutated(&Variable);
+           isMutated(Variable, Body);
   }
 
   Stmt &Body;
