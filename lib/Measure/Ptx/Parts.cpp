@@ -14,6 +14,9 @@ namespace rure {
 
 /// ptxas takes about a tenth as long to start as to assemble this.
 constexpr size_t BytesOfPart = 48 << 10, MostParts = 64;
+/// Each part has every other kernel, emptied. One takes ptxas about a quarter
+/// as long as this much code.
+constexpr size_t BytesForEachKernel = 1 << 10;
 
 static std::string withOnly(StringRef Ptx, ArrayRef<PtxKernel> Kernels,
                             ArrayRef<PtxKernel> Kept) {
@@ -59,11 +62,11 @@ static std::optional<Image> ifAccepted(Expected<Image> Made) {
 
 std::optional<Image> assembleInParts(StringRef Ptx, PtxAssembler Assemble,
                                      ForEachNumber ForEach) {
+  std::vector<PtxKernel> Kernels = findPtxKernels(Ptx);
+  size_t Least = std::max(BytesOfPart, Kernels.size() * BytesForEachKernel);
   // A power of two, so that an edit seldom changes it.
-  size_t Count = std::min(bit_floor(Ptx.size() / BytesOfPart), MostParts);
-  std::vector<PtxKernel> Kernels =
-      Count > 1 ? findPtxKernels(Ptx) : std::vector<PtxKernel>();
-  if (Kernels.size() < 2 || areTied(Ptx, Kernels))
+  size_t Count = std::min(bit_floor(Ptx.size() / Least), MostParts);
+  if (Count < 2 || Kernels.size() < 2 || areTied(Ptx, Kernels))
     return std::nullopt;
   size_t Size = divideCeil(Kernels.size(), Count);
   auto KernelsOf = [&](size_t Part) {
