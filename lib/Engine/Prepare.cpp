@@ -4,6 +4,8 @@
 #include "rure/Preamble/IncludePrefix.h"
 
 #include "clang/Basic/Version.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 
 using namespace llvm;
 
@@ -12,9 +14,12 @@ namespace {
 
 /// Tells this build of rure-tidy, with its clang, from every other.
 Digest buildIdOf(const RunOptions &Options) {
-  return digestOf(serialize(std::pair(
-      FileStates().look(Options.Clang.Program, /*AtContents=*/true).Contents,
-      clang::getClangFullVersion())));
+  // The linker's hash, since a self-contained program is too large to read.
+  auto Program = expectedToOptional(
+      object::ObjectFile::createObjectFile(Options.Clang.Program));
+  return digestOf(
+      (Program ? toHex(object::getBuildID(Program->getBinary())) : "") +
+      clang::getClangFullVersion());
 }
 
 Error writeUnsaved(Inputs &Run, const RunOptions &Options) {
