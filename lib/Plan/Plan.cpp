@@ -170,8 +170,7 @@ std::vector<std::string> assumptions(const PlanOptions &Options) {
       formatv("Each block size, and each launch whose bytes are unknown, is "
               "planned with {0} bytes of dynamic shared memory.",
               Options.DynamicSharedBytes),
-      "Each block size is planned as if the kernel had opted in to all shared "
-      "memory.",
+      "Each block size is planned as if opted in to all shared memory.",
       "A kernel has the multiprocessor to itself.",
       "The carveout is the largest, unless the code sets one.",
       "Clusters may hold fewer blocks than the plan gives."};
