@@ -232,7 +232,8 @@ private:
     std::optional<ProvedError> Failure;
     for (const Draft &Each : Found)
       if (Each.Level == Severity::Error &&
-          (!Failure || (Failure->Starts && !Each.asProvedError().Starts)))
+          (!Failure ||
+           (Failure->Starts && Each.Stops != Draft::Reach::Nothing)))
         Failure = Each.asProvedError();
     if (Launch.Kernel && Launch.Kernel->Source->IsDefined)
       Result.Launches.push_back(

@@ -1,5 +1,6 @@
 // Finds the headers that belong to the clang in this program.
 
+#include "Places.h"
 #include "rure/Support/Paths.h"
 #include "rure/Toolkit/Toolkit.h"
 
@@ -19,13 +20,10 @@ namespace {
 constexpr StringLiteral PrivateDir = RURE_PRIVATE_DIR;
 
 std::string libraryDirectory() {
-  auto *InClang = reinterpret_cast<void *>(&clang::getClangFullVersion);
-  if (!PrivateDir.empty()) {
-    std::string Self = sys::fs::getMainExecutable("", InClang);
-    return (parent_path(parent_path(Self)) + "/" + PrivateDir).str();
-  }
+  if (!PrivateDir.empty())
+    return ownPrefix() + "/" + PrivateDir.str();
   Dl_info Library{};
-  dladdr(InClang, &Library);
+  dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Library);
   return parent_path(realPath(Library.dli_fname)).str();
 }
 

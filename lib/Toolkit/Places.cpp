@@ -14,12 +14,6 @@ using sys::path::parent_path;
 namespace rure {
 namespace {
 
-std::string ownPrefix() {
-  static int Anchor;
-  std::string Self = sys::fs::getMainExecutable("", &Anchor);
-  return parent_path(parent_path(Self)).str();
-}
-
 std::string variable(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
 }
@@ -58,6 +52,12 @@ std::string shellWord(std::string Text) {
 
 } // namespace
 
+std::string ownPrefix() {
+  static int Anchor;
+  std::string Self = sys::fs::getMainExecutable("", &Anchor);
+  return parent_path(parent_path(Self)).str();
+}
+
 std::vector<std::string> usualRoots() {
   std::vector<std::string> Roots;
   for (StringRef Name : {"nvcc", "ptxas"})
@@ -72,7 +72,11 @@ std::vector<std::string> usualRoots() {
   for (StringRef Up = Own; !Up.empty(); Up = parent_path(Up))
     if (sys::fs::exists(Up + "/scripts/setup"))
       Roots.push_back((Up + "/.deps/cuda").str());
+  return Roots;
+}
 
+std::vector<std::string> rootsInOtherEnvironments() {
+  std::vector<std::string> Roots;
   for (StringRef Name : {"VIRTUAL_ENV", "CONDA_PREFIX"})
     addEnvironment(variable(Name), Roots);
   if (ErrorOr<std::string> Python = sys::findProgramByName("python3"))

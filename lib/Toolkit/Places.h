@@ -8,8 +8,13 @@
 
 namespace rure {
 
-/// In the order to try them. Most hold none.
+/// The directory above that of this program.
+std::string ownPrefix();
+
+/// Each in the order to try them, and the first before the second. Most hold no
+/// toolkit.
 std::vector<std::string> usualRoots();
+std::vector<std::string> rootsInOtherEnvironments();
 
 } // namespace rure
 

@@ -197,9 +197,10 @@ Expected<Toolkit> findToolkit(StringRef Root) {
     if (!Value.empty())
       return toolkitAt(Value, ", which " + Name + " names");
   }
-  for (const std::string &Candidate : usualRoots())
-    if (isToolkit(Candidate))
-      return toolkitAt(Candidate);
+  for (auto Roots : {usualRoots, rootsInOtherEnvironments})
+    for (const std::string &Candidate : Roots())
+      if (isToolkit(Candidate))
+        return toolkitAt(Candidate);
   return createStringError("no CUDA toolkit found; set CUDA_PATH to one, or "
                            "get one with: " +
                            commandToGetToolkit());

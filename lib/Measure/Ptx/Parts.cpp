@@ -62,6 +62,8 @@ static std::optional<Image> ifAccepted(Expected<Image> Made) {
 
 std::optional<Image> assembleInParts(StringRef Ptx, PtxAssembler Assemble,
                                      ForEachNumber ForEach) {
+  if (Ptx.size() < 2 * BytesOfPart)
+    return std::nullopt;
   std::vector<PtxKernel> Kernels = findPtxKernels(Ptx);
   size_t Least = std::max(BytesOfPart, Kernels.size() * BytesForEachKernel);
   // A power of two, so that an edit seldom changes it.

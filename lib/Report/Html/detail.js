@@ -86,7 +86,7 @@ function drawBackButton() {
 }
 
 function drawDetail(kernel) {
-  const errorsFirst = [...kernel.findings].sort((a, b) => (b.label === "error") - (a.label === "error"));
+  const errorsFirst = [...kernel.findings].sort((a, b) => isError(b) - isError(a));
   return [
     drawBackButton(),
     html("h2", {}, kernel.name),

@@ -4,7 +4,8 @@
 const data = JSON.parse(byId("data").textContent);
 data.findings.forEach((finding, index) => Object.assign(finding, { index, kernels: [] }));
 
-const countErrors = (findings) => findings.filter((finding) => finding.label === "error").length;
+const isError = (finding) => finding.label === "error";
+const countErrors = (findings) => findings.filter(isError).length;
 
 function tally(findings) {
   const errors = countErrors(findings);

@@ -56,8 +56,8 @@ function drawArchSummary(arch) {
 function showOverview() {
   const { text, style } = verdict();
   document.title = `${text} \u2013 launch plan`;
-  const errors = data.findings.filter((finding) => finding.label === "error");
-  const warnings = data.findings.filter((finding) => finding.label !== "error");
+  const errors = data.findings.filter(isError);
+  const warnings = data.findings.filter((finding) => !isError(finding));
   const folded = (id, title, isOpen, ...parts) => Object.assign(html("details", { id }, html("summary", {}, title), parts), { open: isOpen });
   fill(byId("overview"), {}, [
     html("h1", { class: style }, text),

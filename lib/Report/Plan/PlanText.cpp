@@ -15,6 +15,10 @@ void writeNote(raw_ostream &OS, StringRef Note) {
     OS << "  note: " << printable(Note) << '\n';
 }
 
+void writeError(raw_ostream &OS, const ProvedError &Proved) {
+  OS << "error: " << printable(Proved.Message) << " [" << Proved.Check << "]\n";
+}
+
 void writeResources(raw_ostream &OS, const KernelPlan &Planned) {
   const PlanInputKernel &Kernel = Planned.Kernel;
   const Resources &Uses = Kernel.Compiled.Uses;
@@ -124,8 +128,7 @@ void writeLaunch(raw_ostream &OS, const PlannedLaunch &Planned) {
   }
   OS << '\n';
   if (Launch.Failure)
-    OS << "    error: " << printable(Launch.Failure->Message) << " ["
-       << Launch.Failure->Check << "]\n";
+    writeError(OS << "    ", *Launch.Failure);
   if (std::string Valid = Launch.ValidFor.text(); !Valid.empty())
     OS << "    valid for " << printable(Valid) << '\n';
   if (Launch.Costs)
@@ -166,9 +169,7 @@ void writeArch(raw_ostream &OS, const ArchPlan &Arch) {
     OS << "unsupported\n";
   writeNote(OS, Arch.Note);
   for (const OtherError &Each : Arch.Errors)
-    OS << "  " << locationText(Each.Where)
-       << ": error: " << printable(Each.What.Message) << " [" << Each.What.Check
-       << "]\n";
+    writeError(OS << "  " << locationText(Each.Where) << ": ", Each.What);
   if (Arch.Limits && Arch.Kernels.empty())
     OS << "  no kernels\n";
   for (const KernelPlan &Kernel : Arch.Kernels)
